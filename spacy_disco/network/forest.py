@@ -26,7 +26,7 @@ class Forest(NamedTuple):
 
     def after(self, left: Tensor, right: Tensor, mark: Tensor, place: Tensor) -> "Forest":
         """The forest after one more action, given as three (B, Q) tensors."""
-        low, high, mark = left[..., None], right[..., None], mark[..., None]
+        low, high, mark = left.unsqueeze(2), right.unsqueeze(2), mark.unsqueeze(2)
         inside = (place > low) & (place < high)
         return Forest(
             self.starts.masked_fill(inside, COVERED).scatter_(2, low, mark),

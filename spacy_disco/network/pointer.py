@@ -97,7 +97,7 @@ class Pointer(SpanModel):
         shortest = int(budget.min())
         forest = Forest.empty(count, width, place)
         inputs = self.start.expand(count, width, -1)
-        hidden = cell = inputs.new_zeros(count, width, self.lstm.hidden_size)
+        hidden = cell = inputs.new_zeros(count * width, self.lstm.hidden_size)
         met = torch.zeros_like(forest.frontier)
         done = met.bool()
         order = Order(met, met, done)
@@ -106,114 +106,112 @@ class Pointer(SpanModel):
         total = inputs.new_full((count, width), -inf)
         total[:, 0] = 0.0
         trace: Trace = []
+        weights = self.lstm.all_weights[0]
+        on_cpu = device.type == "cpu"
+        # Whether any hypothesis may be done. Only a CPU can ask at each step without a stall.
+        waiting = not on_cpu
 
         for step in range(STEPS_PER_WORD * (fences - 1) + 1):
-            hidden, cell = self._advance(inputs, hidden, cell)
+            hidden, cell = torch.lstm_cell(inputs.flatten(0, 1), (hidden, cell), *weights)
             if step >= shortest:
-                done = done | (budget <= step)
-            # A CPU can ask for free whether there is anything to mend.
-            mend = watched and (device.type != "cpu" or bool(order.stuck.any()))
-            state = State(hidden, forest, place, order.stuck if mend else None)
+                done, waiting = done | (budget <= step), True
+            stuck = order.stuck if watched and (not on_cpu or order.stuck.any()) else None
+            state = State(hidden.view(*done.shape, -1), forest, place, stuck)
             choice, met = self._choose(memory, state, width, guide, met)
-            choice = choice._replace(right=choice.right.masked_fill(_spread(done, width), 0))
             source = None
             if width > 1:
-                choice, met, total, source = self._prune(choice, met, total, done)
-                hidden, cell, *marks = (_take(t, source) for t in (hidden, cell, *forest))
-                forest = Forest(*marks)
+                choice, best, total, source = _prune(choice, total, done)
+                met = met.gather(1, best) if guide else met
+                hidden, cell = (
+                    select(t.view(*done.shape, -1), source).flatten(0, 1) for t in (hidden, cell)
+                )
+                forest = Forest(*(_take(marks, source) for marks in forest))
+            elif waiting:
+                choice.right.masked_fill_(done, 0)
+            left, right, label, *_, span = choice
             trace.append((rows, source, choice[:-1]))
-            done = choice.right == 0
+            done = right.logical_not()
+
+            if on_cpu or step % _STEPS_PER_SYNC == 0:
+                finished = done.all(1) if width > 1 else done[:, 0]
+                leaving = int(finished.count_nonzero())
+                if leaving == len(rows):
+                    break
+                waiting = waiting or leaving > 0
             if watched:
-                order = order.after(choice.left, choice.right, choice.label, fences)
-            forest = forest.after(choice.left, choice.right, self.marks[choice.label], place)
-            inputs = self.scorer.embed_action(choice.span, choice.label)
+                order = order.after(left, right, label, fences)
+            forest = forest.after(left, right, self.marks.take(label), place)
+            inputs = self.scorer.embed_action(span, label)
 
             # Copying the batch costs about a step, so wait until a quarter of it is done.
-            may_ask = device.type == "cpu" or step % _STEPS_PER_SYNC == 0
-            if may_ask and 4 * int(done.all(1).sum()) >= len(rows):
-                live = (~done.all(1)).nonzero()[:, 0]
-                if not len(live):
-                    break
-                carried = (rows, budget, inputs, hidden, cell, met, done, total)
-                rows, budget, inputs, hidden, cell, met, done, total = (t[live] for t in carried)
+            if 4 * leaving >= len(rows):
+                live, leaving = (~finished).nonzero()[:, 0], 0
+                hidden, cell = (t.view(*done.shape, -1)[live].flatten(0, 1) for t in (hidden, cell))
+                carried = (rows, budget, inputs, met, done, total)
+                rows, budget, inputs, met, done, total = (t[live] for t in carried)
                 forest = Forest(*(marks[live] for marks in forest))
                 order = Order(*(tensor[live] for tensor in order))
                 memory = {name: tensor[live] for name, tensor in memory.items()}
                 guide = guide and Guide(*(tensor[live] for tensor in guide))
         return _read_back(trace, count)
 
-    def _advance(self, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-        carry = (hidden.flatten(0, 1), cell.flatten(0, 1))
-        after = torch.lstm_cell(inputs.flatten(0, 1), carry, *self.lstm.all_weights[0])
-        return after[0].view(hidden.shape), after[1].view(cell.shape)
-
     def _choose(
         self, memory: Memory, state: State, count: int, guide: Guide | None, met: Tensor
     ) -> tuple[Choice, Tensor]:
-        """For each state, its best actions, one after the other on the second axis.
+        """For each state, its `count` best spans, one after the other on the second axis.
 
-        That is one action when greedy, and else `count` spans with two labels each.
+        Greedy search gives a span one label. A beam gives it several, on a third axis.
         """
-        proposal = self.scorer.propose(memory, state, count, guide.limits if guide else None)
+        scorer = self.scorer
+        proposal = scorer.propose(memory, state, count, guide.limits if guide else None)
         if proposal.left.size(2) < count:
             lacking = (0, count - proposal.left.size(2))
             fills = zip(proposal, (0, 0, -inf), strict=True)
             proposal = Proposal(*(nn.functional.pad(t, lacking, value=v) for t, v in fills))
-        left, right, span_logp = (field.flatten(1) for field in proposal)
+        left, right, span_logp = [field.flatten(1) for field in proposal]
         state = state.repeat(count)
         if guide:
             met = met.repeat_interleave(count, 1)
             left, right, taken = guide.steer(met, left, right)
-            forced = self.scorer.span_logp(memory, state, left, right)
-            # Several proposals may turn into the one required span: only the first counts.
+            # A required span costs what the proposal that it replaces did. At its own cost, a beam
+            # would put it off with idle phrases. Of several such proposals only the first counts.
             again = (taken.unflatten(1, (-1, count)).cumsum(2) > 1).flatten(1)
-            forced = forced.masked_fill(again | span_logp.isinf(), -inf)
-            span_logp = torch.where(taken, forced, span_logp)
-        span = self.scorer.embed_span(memory, left, right)
-        features = self.scorer.label_features(span, state, left, right)
-        scores = self.scorer.label_scores(features).log_softmax(2)
+            span_logp = span_logp.masked_fill(taken & again, -inf)
+        span = scorer.embed_span(memory, left, right)
+        features = scorer.label_features(span, state, left, right)
+        scores = scorer.label_scores(features)
         if guide:
             scores = scores.masked_fill(taken[..., None] & ~select(guide.label_ok, met), -inf)
             met = met + taken
-        elif count > 1:
-            met = met.repeat_interleave(count, 1)
-        if count == 1:
-            label_logp, label = scores.max(2)
-            return Choice(left, right, label, span_logp, label_logp, features, span), met
-        label_logp, label = scores.topk(_BEAM_LABELS, 2)
-        # The end action has no label, so it gets one certain label and one impossible one.
-        certain = label_logp.new_tensor([0.0, -inf])
-        label_logp = torch.where(right[..., None] == 0, certain, label_logp)
-        left, right, span_logp, features, span, met = (
-            t.repeat_interleave(_BEAM_LABELS, 1)
-            for t in (left, right, span_logp, features, span, met)
-        )
-        labels = (label.flatten(1), span_logp, label_logp.flatten(1))
-        return Choice(left, right, *labels, features, span), met
-
-    def _prune(
-        self, choice: Choice, met: Tensor, total: Tensor, done: Tensor
-    ) -> tuple[Choice, Tensor, Tensor, Tensor]:
-        """Keep the best continuations, and say which hypothesis each comes from."""
-        count, width = total.shape
-        # A finished hypothesis goes on in just one way, at no cost.
-        gain = (choice.span_logp + choice.label_logp).view(count, width, -1)
-        idle = gain.new_full(gain.shape[2:], -inf)
-        idle[0] = 0.0
-        gain = torch.where(done[..., None], idle, gain)
-        total, best = (total[..., None] + gain).flatten(1).topk(width, 1)
-        choice = Choice(*(_take(field, best) for field in choice))
-        source, impossible = best // gain.size(2), total.isinf()
-        span_logp = choice.span_logp.masked_fill(_take(done, source), 0.0)
-        choice = choice._replace(
-            right=choice.right.masked_fill(impossible, 0),
-            span_logp=span_logp.masked_fill(impossible, -inf),
-        )
-        return choice, _take(met, best), total, source
+        logp = scores.log_softmax(2)
+        label_logp, label = logp.max(2) if count == 1 else logp.topk(_BEAM_LABELS, 2)
+        return Choice(left, right, label, span_logp, label_logp, features, span), met
 
 
-def _spread(done: Tensor, width: int) -> Tensor:
-    return done if width == 1 else done.repeat_interleave(width * _BEAM_LABELS, 1)
+def _prune(choice: Choice, total: Tensor, done: Tensor) -> tuple[Choice, Tensor, Tensor, Tensor]:
+    """The best continuations, their spans' places in `choice`, their totals and their sources."""
+    count, width = total.shape
+    # The end action has no label, so it gets one certain label, and the others are impossible.
+    ends = choice.right.logical_not().unsqueeze(2)
+    label_logp = choice.label_logp.masked_fill(ends, -inf)
+    label_logp[..., :1].masked_fill_(ends, 0.0)
+    gain = (choice.span_logp.unsqueeze(2) + label_logp).view(count, width, -1)
+    # Likewise a finished hypothesis goes on in just one way, at no cost.
+    gain.masked_fill_(done.unsqueeze(2), -inf)
+    gain[..., 0].masked_fill_(done, 0.0)
+    total, best = gain.add_(total.unsqueeze(2)).flatten(1).topk(width, 1)
+    spans, source = best // _BEAM_LABELS, best // gain.size(2)
+    idle, impossible = done.gather(1, source), total.isinf()
+    kept = Choice(
+        choice.left.gather(1, spans),
+        choice.right.gather(1, spans).masked_fill_(idle | impossible, 0),
+        choice.label.flatten(1).gather(1, best),
+        choice.span_logp.gather(1, spans).masked_fill_(idle, 0.0).masked_fill_(impossible, -inf),
+        label_logp.flatten(1).gather(1, best),
+        select(choice.features, spans),
+        select(choice.span, spans),
+    )
+    return kept, spans, total, source
 
 
 def _take(tensor: Tensor, places: Tensor) -> Tensor:
@@ -226,16 +224,17 @@ def _read_back(trace: Trace, count: int) -> Decoded:
     width = sample[0].size(1)
     if width > 1:
         slot = torch.arange(width, device=sample[0].device).repeat(count, 1)
-        for step in reversed(range(len(trace))):
-            rows, source, fields = trace[step]
+        slots = []
+        for rows, source, _ in reversed(trace):
             assert source is not None
-            trace[step] = (rows, source, tuple(_take(field, slot[rows]) for field in fields))
-            slot[rows] = source.gather(1, slot[rows])
+            slots.append(slot.index_select(0, rows))
+            slot.index_copy_(0, rows, source.gather(1, slots[-1]))
+        followed = torch.cat(slots[::-1])
     cells = torch.cat([rows + step * count for step, (rows, _, _) in enumerate(trace)])
     tables = []
     for parts in zip(*(fields for _, _, fields in trace), strict=True):
         table = parts[0].new_zeros(len(trace) * count, *parts[0].shape[1:])
-        table[cells] = torch.cat(parts)
+        table[cells] = _take(torch.cat(parts), followed) if width > 1 else torch.cat(parts)
         tables.append(table.unflatten(0, (len(trace), count)).movedim(0, 2))
     left, right, label, span_logp, label_logp, features = tables
     ends = (right == 0).cumsum(2)

@@ -72,7 +72,7 @@ class SpanModel(nn.Module):
 
 def select(table: Tensor, places: Tensor) -> Tensor:
     """For each sentence, rows of `table` (B, N, width) at `places` (B, Q): (B, Q, width)."""
-    return table.gather(1, places[..., None].expand(-1, -1, table.size(2)))
+    return table.gather(1, places.unsqueeze(2).expand(-1, -1, table.size(2)))
 
 
 def pick(scores: Tensor, choice: Tensor) -> Tensor:

@@ -27,10 +27,10 @@ class Pointing(nn.Module):
         self.query = nn.Linear(hidden_width, sum(self.widths))
 
     def forward(self, hidden: Tensor, keys: Tensor, distances: Tensor, marks: Tensor) -> Tensor:
-        """From hidden (B, Q, H), keys (B, N, K) and two (B, Q, N) indices to scores (B, Q, N)."""
+        """From hidden (B, Q, H), keys (B, K, N) and two (B, Q, N) indices to scores (B, Q, N)."""
         query, by_distance, by_mark = self.query(hidden).split_with_sizes(self.widths, 2)
         scores = by_distance.gather(2, distances.clamp(0, _DISTANCES - 1)).float()
-        return scores + by_mark.gather(2, marks) + torch.bmm(query, keys.mT)
+        return scores.add_(by_mark.gather(2, marks)).add_(torch.bmm(query, keys))
 
 
 class TwoStep(SpanScorer):
@@ -75,8 +75,8 @@ class TwoStep(SpanScorer):
         parts = self.project(encoded.fences).split_with_sizes(self.widths, 2)
         place = torch.arange(encoded.fences.size(1), device=encoded.lengths.device)
         return {
-            "right_keys": leaky_relu(parts[0], 0.1) * self.key_scale,
-            "left_keys": leaky_relu(parts[1], 0.1) * self.key_scale,
+            "right_keys": leaky_relu(parts[0], 0.1).mT * self.key_scale,
+            "left_keys": leaky_relu(parts[1], 0.1).mT * self.key_scale,
             "given_right": parts[2],
             "span_left": parts[3],
             "span_right": parts[4],
@@ -89,7 +89,7 @@ class TwoStep(SpanScorer):
 
     def propose(self, memory: Memory, state: State, count: int, limits: Tensor | None) -> Proposal:
         sentences, states, _ = state.hidden.shape
-        count = min(count, len(state.place))
+        count = min(count, state.place.size(0))
         logp = self._right_scores(memory, state).log_softmax(2)
         if state.stuck is not None:
             reached = (state.forest.frontier * state.stuck)[..., None]
@@ -101,7 +101,7 @@ class TwoStep(SpanScorer):
             scores = scores.masked_fill(~allowed(limits, state.place, right), -inf)
         if count == 1:
             left_logp, left = _best(scores.log_softmax(2), 1)
-            return Proposal(left, right[..., None], left_logp + right_logp)
+            return Proposal(left, right.unsqueeze(2), left_logp + right_logp)
         logp = scores.log_softmax(2) + right_logp.view(sentences, -1, 1)
         logp, best = _best(logp.view(sentences, states, -1), count)
         right = right.view(sentences, states, count)
@@ -119,12 +119,12 @@ class TwoStep(SpanScorer):
         return self.label(features)
 
     def embed_action(self, span: Tensor, label: Tensor) -> Tensor:
-        return self._activate(span + self.chain(label) + self.category(self.categories[label]))
+        return self._activate(span + self.chain(label) + self.category(self.categories.take(label)))
 
     def _right_scores(self, memory: Memory, state: State) -> Tensor:
-        ahead = (state.place + _BEHIND) - state.forest.frontier[..., None]
+        ahead = (state.place + _BEHIND) - state.forest.frontier.unsqueeze(2)
         scores = self.right(state.hidden, memory["right_keys"], ahead, state.forest.ends)
-        return scores.masked_fill(memory["beyond"], -inf)
+        return scores.masked_fill_(memory["beyond"], -inf)
 
     def _left_scores(self, memory: Memory, state: State, right: Tensor) -> Tensor:
         given = select(memory["given_right"], right) + self.right_mark(
@@ -132,9 +132,9 @@ class TwoStep(SpanScorer):
         )
         hidden = self._activate(self.left_state(state.hidden) + given)
         # The end action (0, 0) counts as one word wide, which leaves it just one left fencepost.
-        widths = right.clamp(min=1)[..., None] - state.place
+        widths = right.clamp_min(1).unsqueeze(2) - state.place
         scores = self.left(hidden, memory["left_keys"], widths, state.forest.starts)
-        return scores.masked_fill(widths <= 0, -inf)
+        return scores.masked_fill_(widths <= 0, -inf)
 
     def _activate(self, hidden: Tensor) -> Tensor:
         hidden = leaky_relu(hidden, 0.1)
@@ -148,7 +148,7 @@ def _embedding(count: int, width: int) -> nn.Embedding:
 
 
 def _at(marks: Tensor, places: Tensor) -> Tensor:
-    return marks.gather(2, places[..., None]).squeeze(2)
+    return marks.gather(2, places.unsqueeze(2)).squeeze(2)
 
 
 def _best(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:

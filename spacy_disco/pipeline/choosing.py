@@ -1,6 +1,7 @@
 """From the trees that the search found to the one that the user gets."""
 
 from collections.abc import Mapping
+from math import inf
 
 from ..trees import Node, Phrase, Tree
 from .known_rules import count_novel
@@ -11,7 +12,14 @@ def best_tree(ranked: list[Candidate], rules: str, penalty: float | None) -> Tre
     """The most probable tree, after `penalty` for each of its rules that is not in `rules`."""
     if not penalty:
         return ranked[0].tree
-    return max(ranked, key=lambda c: c.logp - penalty * count_novel(rules, c.tree)).tree
+    best, most = ranked[0].tree, -inf
+    for tree, logp in ranked:
+        # A penalty only lowers a score, so most trees lose before their rules are looked up.
+        if logp > most or penalty < 0:
+            score = logp - penalty * count_novel(rules, tree)
+            if score > most:
+                best, most = tree, score
+    return best
 
 
 def drop_doubtful(tree: Tree, min_scores: Mapping[str, float]) -> Tree:

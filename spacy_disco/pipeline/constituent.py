@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from spacy.tokens import Doc, Span, Token
 
@@ -30,6 +31,17 @@ class SentenceView:
 
     def above(self, node: Node) -> "Constituent | None":
         return self.by_node.get(self.parents[node])
+
+
+_recent: WeakValueDictionary[tuple, SentenceView] = WeakValueDictionary()
+
+
+def shared_view(sentence: Sentence, store: str) -> SentenceView:
+    """A view that a loop over a sentence's tokens builds just once. It keeps no doc alive."""
+    doc = sentence.doc
+    key = sentence.key(store)
+    content = (id(doc), key, doc.user_data.get(key), *sentence.tokens, *sentence.tags)
+    return _recent.get(content) or _recent.setdefault(content, SentenceView(sentence, store))
 
 
 class Constituent:

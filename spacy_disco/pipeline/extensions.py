@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..errors import DiscoError
 from .assignment import set_constituents
-from .constituent import Constituent, SentenceView, get_constituents
+from .constituent import Constituent, get_constituents, shared_view
 from .storage import find_sentences, read_tree, set_trees
 
 
@@ -98,7 +98,7 @@ def _over_span(span: Span, store: str) -> Constituent | None:
     first, end = bisect_left(tokens, span.start), bisect_left(tokens, span.end)
     if first == end:
         return None
-    view = SentenceView(sentences[0], store)
+    view = shared_view(sentences[0], store)
     phrase = view.above(view.tree.leaves[first])
     wanted = (1 << end) - (1 << first)
     while end - first > 1 and phrase is not None and wanted & ~view.masks[phrase.node]:

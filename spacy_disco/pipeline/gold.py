@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from weakref import WeakKeyDictionary
 
+from spacy.attrs import IDX, ORTH, SENT_START, TAG
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import DiscoError
@@ -18,13 +21,36 @@ NO_GOLD = (
 )
 
 
+_Aligned = tuple[list[int], dict[int, Gold]]
+"""The predicted tokens that start a sentence, and the annotation by its first token."""
+
+# Aligning takes longer than a GPU's training step, so it is done once and not each epoch.
+_aligned: WeakKeyDictionary[Doc, dict[tuple, _Aligned]] = WeakKeyDictionary()
+
+
 def gold_sentences(example: Example) -> Iterator[tuple[Sentence, Gold]]:
     """Each gold sentence as tokens of the predicted doc, with what is known about them.
 
     Where the two docs' tokens differ, the constituents and tags that still fit are kept.
     """
-    if not has_trees(example.reference):
+    reference = example.reference
+    if not has_trees(reference):
         return
+    content = (
+        example.predicted.to_array(ORTH).tobytes(),
+        reference.to_array([ORTH, IDX, SENT_START, TAG]).tobytes(),
+        *(item for item in reference.user_data.items() if isinstance(item[1], str)),
+    )
+    known = _aligned.setdefault(reference, {})
+    if content not in known:
+        known[content] = _align(example)
+    starts, found = known[content]
+    for sentence in find_sentences(example.predicted, starts):
+        if sentence.tokens[0] in found:
+            yield sentence, found[sentence.tokens[0]]
+
+
+def _align(example: Example) -> _Aligned:
     trees = get_trees(example.reference)
     whole = find_sentences(example.predicted, [0])
     words = whole[0].words if whole else []
@@ -47,10 +73,7 @@ def gold_sentences(example: Example) -> Iterator[tuple[Sentence, Gold]]:
             shifted = [None if post is None else post - start for post in own]
             found[whole[0].tokens[start]] = _project(tree, shifted, end - start)
             cuts.update((start, end))
-    if len(trees) > 1:
-        starts = [whole[0].tokens[cut] for cut in sorted(cuts - {len(words)})]
-        whole = find_sentences(example.predicted, starts)
-    yield from ((s, found[s.tokens[0]]) for s in whole if s.tokens[0] in found)
+    return [whole[0].tokens[cut] for cut in sorted(cuts - {len(words)})], found
 
 
 def _fenceposts(words: Sequence[str]) -> list[int]:

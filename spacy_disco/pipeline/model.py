@@ -117,7 +117,7 @@ def _parse(model: Model, batch: Batch) -> list[Parse]:
     device = head.tag.weight.device
     encoder = model.layers[0]
     table = None if encoder_shim(model) else _TokenTable(encoder, batch.docs, False, device)
-    budget = (_WORDS_ON_CPU if device.type == "cpu" else _WORDS_ON_GPU) // batch.beam_width
+    budget = _budget(device) // batch.beam_width
     parses: dict[int, Parse] = {}
     for group in by_length([len(sentence.words) for sentence in batch.sentences], budget):
         sentences = [batch.sentences[index] for index in group]
@@ -148,7 +148,7 @@ def _learn(model: Model, batch: Batch) -> tuple[float, Callable]:
     parts = vectors.split(lengths)
     loss = vectors.sum() * 0
     with shim.autocast():
-        for group in by_length(lengths, _WORDS_ON_CPU):
+        for group in by_length(lengths, _budget(vectors.device)):
             inputs = torch.cat([parts[index] for index in group])
             golds = [batch.golds[index] for index in group]
             loss = loss + head.loss(inputs, [words[index] for index in group], golds) / len(vectors)
@@ -158,6 +158,11 @@ def _learn(model: Model, batch: Batch) -> tuple[float, Callable]:
         backprop(vectors.grad)
 
     return loss.item(), backprop_loss
+
+
+def _budget(device: torch.device) -> int:
+    """The most words, with padding, that the head takes at once."""
+    return _WORDS_ON_CPU if device.type == "cpu" else _WORDS_ON_GPU
 
 
 class _TokenTable:

@@ -91,8 +91,8 @@ def set_trees(doc: Doc, trees: Sequence[Tree], store: str = "") -> None:
         raise DiscoError(f"the trees have {ends[-1]} words, but the doc has {len(tokens)}")
     starts = [0, *(tokens[end] for end in ends[1:-1])]
     sentences = find_sentences(doc, starts)
-    if doc.has_annotation("SENT_START") and len(find_sentences(doc)) > 1:
-        if [s.tokens for s in find_sentences(doc)] != [s.tokens for s in sentences]:
+    if doc.has_annotation("SENT_START") and len(marked := find_sentences(doc)) > 1:
+        if [s.tokens for s in marked] != [s.tokens for s in sentences]:
             raise DiscoError("the doc's sentence boundaries are not those of the trees")
     elif trees and (len(trees) > 1 or not doc.has_annotation("SENT_START")):
         set_sentence_starts(doc, np.array(starts))

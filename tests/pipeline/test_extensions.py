@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import nltk
 import pytest
@@ -118,3 +120,17 @@ def test_an_option_fills_a_span_group_for_displacy(tiny_pipeline):
 def test_benepars_names_are_left_free(doc):
     taken = ("constituents", "labels", "parent", "children", "parse_string")
     assert not any(Span.has_extension(name) for name in taken)
+
+
+def test_a_token_s_constituent_follows_changes_and_keeps_no_doc_alive(nlp):
+    doc = nlp("The dog ate a bone.")
+    held = doc[1]._.constituent
+    assert doc[0]._.constituent == held
+    doc[1].tag_ = "NNP"
+    assert doc[0]._.constituent.subtree.pos() == [("The", "DT"), ("dog", "NNP")]
+    doc._.constituents = [("XP", list(doc[:2]))]
+    assert (doc[1]._.constituent.label, held.label) == ("XP", "NP")
+    alive = weakref.ref(doc)
+    del doc, held
+    gc.collect()
+    assert alive() is None

@@ -92,6 +92,17 @@ def test_a_doc_of_several_sentences_trains_like_its_sentences():
     assert [(s.words, gold) for s, gold in whole] == [(s.words, gold) for s, gold in apart]
 
 
+def test_an_example_is_aligned_once_until_it_changes():
+    (example,) = examples(spacy.blank("en"), TREES[:1])
+    ((_, first),), ((_, again),) = gold_sentences(example), gold_sentences(example.copy())
+    assert first == again
+    assert next(gold_sentences(example))[1] is first
+    example.reference[0].tag_ = "NNP"
+    assert next(gold_sentences(example))[1].tags[0] == "NNP"
+    example.reference._.constituents = [("XP", list(example.reference[:2]))]
+    assert [b[:2] for b in next(gold_sentences(example))[1].brackets] == [(3, ("XP",))]
+
+
 def test_where_tokens_differ_what_fits_is_learnt():
     nlp = spacy.blank("en")
     (tree,) = loads("(S (NP (JJ top-notch) (NN work)) (VP (MD can) (ADVP (RB not))))")

@@ -5,6 +5,7 @@ exit status. Only the chosen one is imported, so the tree commands never load to
 """
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -29,6 +30,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
+    if argv is None:
+        # The process is ours. Python's default hunts for cycles so often that imports slow down.
+        gc.set_threshold(50_000)
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="spacy-disco", description="Constituency parsing for spaCy, and treebank tools."

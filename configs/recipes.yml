@@ -5,6 +5,8 @@
 #   config     a file in this folder (default: adapter.cfg)
 #   encoder    a Hugging Face model or a folder (default: the config's)
 #   epochs     passes over the training data, in place of the config's max_steps
+#   start      a recipe above, which is first trained on the same trees. This one goes on from its
+#              weights or, if it has a model of its own, takes those that fit
 #   overrides  settings of the config, as `spacy train` takes them
 #
 # A treebank with no recipe here takes `english` or else `multilingual`, by its language.
@@ -126,9 +128,9 @@ negra:
   overrides:
     training.optimizer.warmup: 0.5
 
-# The bundled models.
+# The bundled models, some of which are trained in two rounds.
 
-en_small:
+en_small-first:
   extends: english
   treebank: english
   overrides:
@@ -138,14 +140,54 @@ en_small:
     training.max_steps: 9000
     training.eval_frequency: 2250
 
-nl_small:
-  extends: multilingual
-  treebank: dutch
+# The adapter goes on under a new, narrow head. A single sentence's time goes into reading weights.
+en_small:
+  extends: en_small-first
+  start: en_small-first
   overrides:
-    corpora.train.weights: {alpino: 2, alpino-extra: 1}
-    training.dropout: 0.3
-    training.max_steps: 7000
-    training.eval_frequency: 1750
+    components.disco_pointer.model.lstm_width: 128
+    components.disco_pointer.model.decoder_width: 128
+    components.disco_pointer.model.span_width: 192
+    components.disco_pointer.model.key_width: 64
+    components.disco_pointer.model.tok2vec.adapter_rank: 56
+    components.disco_pointer.graft_share: 0.4
+    components.disco_pointer.mask_share: 0.04
+    corpora.train.question_weight: 3
+    training.dropout: 0.1
+    training.optimizer.learn_rate: 0.003
+    training.optimizer.encoder_rate: 0.0012
+    training.max_steps: 15000
+    training.eval_frequency: 3000
+
+en_base-first:
+  treebank: english
+  encoder: FacebookAI/roberta-base
+  start: en_small-first
+  overrides:
+    components.disco_pointer.model.tok2vec.layers: 8
+    corpora.train.weights: {craft: 1, masc: 2, gum: 1.5}
+    corpora.train.question_weight: 3
+    corpora.dev.limit: 500
+    training.batcher.size: 600
+    training.dropout: 0.1
+    training.optimizer.learn_rate: 0.0015
+    training.optimizer.encoder_rate: 0.001
+    training.max_steps: 2200
+    training.eval_frequency: 1100
+
+en_base:
+  treebank: english
+  config: finetune.cfg
+  start: en_base-first
+  overrides:
+    corpora.train.weights: {craft: 1, masc: 1.5, gum: 1}
+    corpora.train.question_weight: 3
+    corpora.dev.limit: 500
+    training.dropout: 0.1
+    training.optimizer.learn_rate: 0.0008
+    training.optimizer.encoder_rate: 0.0006
+    training.max_steps: 3200
+    training.eval_frequency: 800
 
 en_disco:
   treebank: english-disco
@@ -160,28 +202,33 @@ en_disco:
     training.max_steps: 2000
     training.eval_frequency: 1000
 
-en_base:
-  treebank: english
-  encoder: FacebookAI/roberta-base
+nl_small-first:
+  extends: multilingual
+  treebank: dutch
   overrides:
-    components.disco_pointer.model.tok2vec.layers: 8
-    initialize.components: {disco_pointer: {head_from: en_small}}
-    corpora.train.weights: {craft: 1, masc: 2, gum: 1.5}
-    corpora.train.question_weight: 3
-    corpora.dev.limit: 500
-    training.batcher.size: 600
-    training.dropout: 0.1
-    training.optimizer.learn_rate: 0.0015
-    training.optimizer.encoder_rate: 0.001
-    training.max_steps: 2200
-    training.eval_frequency: 1100
+    corpora.train.weights: {alpino: 2, alpino-extra: 1}
+    training.dropout: 0.3
+    training.max_steps: 7000
+    training.eval_frequency: 1750
+
+nl_small:
+  treebank: dutch
+  config: finetune.cfg
+  start: nl_small-first
+  overrides:
+    components.disco_pointer.graft_share: 0.5
+    components.disco_pointer.mask_share: 0.08
+    corpora.train.weights: {alpino: 2, alpino-extra: 0.7}
+    training.optimizer.encoder_rate: 0.0007
+    training.max_steps: 4000
+    training.eval_frequency: 1000
 
 nl_base:
-  extends: en_base
+  extends: en_base-first
   treebank: dutch
   encoder: FacebookAI/xlm-roberta-base
+  start: nl_small-first
   overrides:
-    initialize.components: {disco_pointer: {head_from: nl_small}}
     corpora.train.weights: {alpino: 2, alpino-extra: 0.7}
     corpora.train.question_weight: 1
     corpora.dev.limit: 0

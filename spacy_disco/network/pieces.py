@@ -5,6 +5,8 @@ from itertools import chain
 
 from tokenizers import Tokenizer
 
+HIDDEN = ""
+"""Stands for a word that is masked in training. No token is empty."""
 _MOST_PIECES = 16  # Of one word. Its middle is left out past this.
 _CACHED_WORDS = 100_000
 _PLAIN = str.maketrans(
@@ -23,8 +25,8 @@ class Pieces:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # A user's "[SEP]" is text.
-        unknowns = map(self._tokenizer.token_to_id, ("[UNK]", "<unk>"))
-        self._unknown = [next((number for number in unknowns if number is not None), 0)]
+        self._unknown = self._special("[UNK]", "<unk>") or [0]
+        self._mask = self._special("[MASK]", "<mask>") or self._unknown
         self._cache: dict[str, list[int]] = {}
         sample = self._tokenizer.encode("a")
         inner = [i for i, special in enumerate(sample.special_tokens_mask) if not special]
@@ -37,7 +39,13 @@ class Pieces:
     def __setstate__(self, state: tuple[str, int]) -> None:
         Pieces.__init__(self, state[0], window=state[1])
 
+    def _special(self, *names: str) -> list[int]:
+        numbers = map(self._tokenizer.token_to_id, names)
+        return [number for number in numbers if number is not None][:1]
+
     def split(self, word: str) -> list[int]:
+        if word == HIDDEN:
+            return self._mask
         if len(self._cache) >= _CACHED_WORDS:
             self._cache.clear()
         # Treebanks and keyboards differ in their quotes and dashes, which must not change a parse.

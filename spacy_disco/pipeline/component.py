@@ -19,15 +19,15 @@ from ..errors import DiscoError
 from ..files import staged
 from ..network.actions import Bracket
 from ..network.inventory import Gold, Inventory
-from ..pretrained import bundled_labels
-from ..pretrained.loader import load_bundle, read_head
+from ..pretrained import bundled_labels, read_card
+from ..pretrained.loader import load_bundle, start_from_bundle
 from ..trees import Tree
 from . import requirements, saving
 from .choosing import best_tree, drop_doubtful
 from .constituent import phrase_spans
 from .gold import NO_GOLD, gold_sentences
 from .known_rules import add_rules
-from .model import Batch, copy_weights, encoder_shim, grow, head_shim
+from .model import Batch, encoder_shim, grow, head_shim
 from .parsing import Candidate, parse_sentences
 from .scorer import score_examples
 from .sentences import sentence_starts, set_sentence_starts
@@ -51,6 +51,8 @@ class Settings:
     spans_key: str | None
     store: str
     profile: str
+    graft_share: float
+    mask_share: float
 
 
 class Prediction(NamedTuple):
@@ -72,6 +74,11 @@ class DiscoPointer(TrainablePipe):
         """
         if settings.beam_width is not None:
             _check_beam(settings.beam_width)
+        for setting in ("graft_share", "mask_share"):
+            if not 0 <= (share := getattr(settings, setting)) <= 1:
+                raise DiscoError(f"{name}: {setting} is a share from 0 to 1, not {share}")
+            if share and model is not None and not encoder_shim(model):
+                raise DiscoError(f"{name}: {setting} needs the tok2vec spacy-disco.Transformer.v1")
         self.vocab, self.name, self.settings = vocab, name, settings
         self.model = model or Model("unloaded", _unloaded)
         self.cfg: dict[str, Any] = {}
@@ -146,11 +153,11 @@ class DiscoPointer(TrainablePipe):
         *,
         nlp: Language | None = None,
         labels: dict[str, Any] | None = None,
-        head_from: str | None = None,
+        start_from: str | None = None,
     ) -> None:
         """Start from scratch or, for a bundled model, add the examples' labels to its own.
 
-        `head_from` names a bundle whose head starts a model with another encoder.
+        `start_from` names a bundle whose weights start a model of another shape, where they fit.
         """
         validate_get_examples(get_examples, "DiscoPointer.initialize")
         examples = list(get_examples())
@@ -160,12 +167,14 @@ class DiscoPointer(TrainablePipe):
         if "bundle" not in self.cfg:
             if not (golds or labels or self._added_labels):
                 raise DiscoError(NO_GOLD)
-            learnt, known = read_head(head_from) if head_from else ({}, labels)
-            inventory = Inventory(known)
+            inventory = Inventory(
+                read_card(start_from)["head"]["inventory"] if start_from else labels
+            )
             inventory.add(golds)
             docs = (example.predicted for example in examples if len(example.predicted))
             model.initialize(X=list(islice(docs, 10)), Y=inventory)
-            copy_weights(learnt, head_shim(model).module)
+            if start_from:
+                start_from_bundle(model, start_from)
             self.cfg["rules"] = ""
         references = (example.reference for example in examples if has_trees(example.reference))
         trees = (tree for reference in references for tree in get_trees(reference))
@@ -197,6 +206,7 @@ class DiscoPointer(TrainablePipe):
             return losses
         # Even with no trees in this batch, a shared encoder waits for this listener's gradient.
         batch = Batch(docs, [sentence for sentence, _ in pairs], [gold for _, gold in pairs])
+        batch.graft_share, batch.mask_share = self.settings.graft_share, self.settings.mask_share
         self._learn_classes(batch.golds)
         # What a card chose for its own treebank would count against the new one.
         for choice in ("rule_penalty", "min_scores"):

@@ -15,6 +15,7 @@ from ..network.batching import by_length
 from ..network.head import Head, Parse
 from ..network.inventory import Gold, Inventory
 from ..network.spans import Required, Search, SpanModel
+from ..network.variation import graft, hide_words
 from . import transformer
 from .shim import ModuleShim
 from .storage import Sentence
@@ -32,6 +33,8 @@ class Batch:
     golds: list[Gold] = field(default_factory=list)
     required: list[list[Required]] = field(default_factory=list)
     beam_width: int = 1
+    graft_share: float = 0.0
+    mask_share: float = 0.0
 
 
 def build_parser(
@@ -136,9 +139,12 @@ def _learn(model: Model, batch: Batch) -> tuple[float, Callable]:
     for module in head.modules():
         if isinstance(module, nn.Dropout):
             module.p = model.attrs["dropout_rate"]
-    words = [sentence.words for sentence in batch.sentences]
+    words, golds = [sentence.words for sentence in batch.sentences], batch.golds
     if encoder_shim(model):
-        vectors, backprop = model.layers[0](words, True)
+        if batch.graft_share:
+            words, golds = graft(words, golds, batch.graft_share)
+        seen = hide_words(words, batch.mask_share) if batch.mask_share else words
+        vectors, backprop = model.layers[0](seen, True)
     else:
         table = _TokenTable(model.layers[0], batch.docs, True, head.tag.weight.device)
         rows = table.rows(batch.sentences)
@@ -150,8 +156,8 @@ def _learn(model: Model, batch: Batch) -> tuple[float, Callable]:
     with shim.autocast():
         for group in by_length(lengths, _budget(vectors.device)):
             inputs = torch.cat([parts[index] for index in group])
-            golds = [batch.golds[index] for index in group]
-            loss = loss + head.loss(inputs, [words[index] for index in group], golds) / len(vectors)
+            some = [golds[index] for index in group]
+            loss = loss + head.loss(inputs, [words[index] for index in group], some) / len(vectors)
 
     def backprop_loss(scale: float) -> None:
         (loss * scale).backward()

@@ -25,6 +25,8 @@ from .threads import guard_forks
         "spans_key": None,
         "store": "",
         "profile": "proper",
+        "graft_share": 0.0,
+        "mask_share": 0.0,
     },
     default_score_weights={
         "const_f": 1.0,
@@ -47,6 +49,8 @@ def make_parser(
     spans_key: str | None,
     store: str,
     profile: str,
+    graft_share: float,
+    mask_share: float,
 ) -> DiscoPointer:
     if model is not None and pretrained is not None:
         raise DiscoError(f"{name}: give a model to train or a pretrained one, not both")
@@ -61,7 +65,17 @@ def make_parser(
     register_extensions(store)
     guard_forks()
     settings = Settings(
-        pretrained, encoder, int8, beam_width, rule_penalty, constraints, spans_key, store, profile
+        pretrained,
+        encoder,
+        int8,
+        beam_width,
+        rule_penalty,
+        constraints,
+        spans_key,
+        store,
+        profile,
+        graft_share,
+        mask_share,
     )
     return DiscoPointer(nlp.vocab, model, name, settings)
 

@@ -11,7 +11,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..errors import DiscoError
-from ..pipeline.model import encoder_shim, head_shim
+from ..pipeline.model import copy_weights, encoder_shim, head_shim
 from ..pipeline.saving import FORMAT_VERSION, build_model, check_version
 from . import CARD, WEIGHTS, describe, find_bundle, read_card
 
@@ -45,12 +45,19 @@ def load_bundle(name: str, encoder: str | None) -> tuple[Model, dict[str, Any]]:
     return model, {"bundle": describe(name), "model": card["model"], "rules": card.get("rules", "")}
 
 
-def read_head(name: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """A bundle's head, less what fits only its encoder or its calibration, and its classes."""
+def start_from_bundle(model: Model, name: str) -> None:
+    """Give a new model what fits of a bundle's head and, over the same encoder, its adapter."""
     card, weights = _read(name)
     head = _part(weights, _HEAD)
     kept = {key: head[key] for key in head if not key.startswith(("reader.norm", "confidence"))}
-    return kept, card["head"]["inventory"]
+    copy_weights(kept, head_shim(model).module)
+    base = encoder_shim(model)
+    if base and _fingerprint(base.module) == card["encoder_crc32"]:
+        ours = base.module.state_dict()
+        for key, old in _part(weights, _ENCODER).items():
+            # The ranks may differ. A new rank adds nothing at first, as its `up` is zero.
+            common = tuple(map(slice, map(min, old.shape, ours[key].shape)))
+            ours[key][common] = old[common]
 
 
 def save_bundle(model: Model, config: dict[str, Any], card: dict[str, Any], folder: Path) -> None:

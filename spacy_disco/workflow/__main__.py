@@ -28,10 +28,11 @@ def _convert(job: Job, args: Namespace) -> None:
 
 
 def _fit(job: Job, args: Namespace) -> None:
-    from .fit import fit, plan
+    from .fit import fit, fit_start, plan
 
     _require_language(job)
     config, overrides = plan(job, args.config, args.encoder, args.steps, args.set)
+    fit_start(job, args.config, args.steps, args.gpu)
     fit(job, config, overrides, args.seeds, args.gpu)
 
 

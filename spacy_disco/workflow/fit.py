@@ -17,7 +17,7 @@ from thinc.api import Config, ConfigValidationError
 from ..errors import DiscoError
 from .commands import run_command
 from .job import Job
-from .recipes import CONFIGS
+from .recipes import CONFIGS, Recipe, load_recipes
 
 _PARSER = "components.disco_pointer"
 _STEPS, _FREQUENCY = "training.max_steps", "training.eval_frequency"
@@ -37,14 +37,23 @@ def fit(job: Job, config_path: Path, overrides: dict[str, Any], seeds: int, gpu:
         run_command("calibrate", folder / "model-best", job.folder("corpus") / "dev")
 
 
+def fit_start(job: Job, config: str, steps: int, gpu: int) -> None:
+    """If the recipe starts from another, train that one on the same trees, and bundle it."""
+    if name := _with_config(job.recipe, config).start:
+        earlier = replace(job, recipe=load_recipes()[name])
+        fit_start(earlier, "", steps, gpu)
+        folder = job.folder("training") / name
+        print(f"Training {name}, which {job.name} starts from", file=sys.stderr)
+        config_path, overrides = plan(earlier, steps=steps)
+        train(config_path, folder, use_gpu=gpu, overrides=overrides)
+        run_command("bundle", folder / "model-best", folder / "bundle")
+
+
 def plan(
     job: Job, config: str = "", encoder: str = "", steps: int = 0, settings: str = ""
 ) -> tuple[Path, dict[str, Any]]:
     """The config file and its overrides. What the user gives wins over the recipe."""
-    recipe = job.recipe
-    if config and _config_path(config) != _config_path(recipe.config):
-        # A recipe's overrides are for the sections of its own config.
-        recipe = replace(recipe, config=config, epochs=0, overrides={})
+    recipe = _with_config(job.recipe, config)
     path = _config_path(recipe.config)
     corpus = job.folder("corpus")
     overrides: dict[str, Any] = {
@@ -59,6 +68,12 @@ def plan(
         overrides["nlp.tokenizer"] = dict(tokenizer)
     base = load_config(path)
     overrides |= _encoder_overrides(base, recipe.encoder) | recipe.overrides
+    if recipe.start:
+        bundle = str(job.folder("training") / recipe.start / "bundle")
+        if "model" in base["components"]["disco_pointer"]:
+            overrides["initialize.components"] = {"disco_pointer": {"start_from": bundle}}
+        else:
+            overrides[f"{_PARSER}.pretrained"] = bundle
     if encoder:
         if not (chosen := _encoder_overrides(base, encoder)):
             raise DiscoError(f"{path} has no transformer. Add --vars.config adapter.cfg")
@@ -78,6 +93,13 @@ def plan(
         frequency = ceil(total / evaluations)
         overrides |= {_STEPS: frequency * evaluations, _FREQUENCY: frequency}
     return path, overrides
+
+
+def _with_config(recipe: Recipe, config: str) -> Recipe:
+    if config and _config_path(config) != _config_path(recipe.config):
+        # A recipe's overrides and start are for the sections of its own config.
+        return replace(recipe, config=config, epochs=0, start="", overrides={})
+    return recipe
 
 
 def _config_path(name: str) -> Path:

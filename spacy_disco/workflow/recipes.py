@@ -20,18 +20,22 @@ class Recipe:
     config: str = "adapter.cfg"
     encoder: str = ""
     epochs: int = 0
+    start: str = ""
     overrides: dict[str, Any] = field(default_factory=dict)
 
 
 def load_recipes(path: Path = RECIPES) -> dict[str, Recipe]:
-    """Each recipe by name, with what it inherits. One that it extends stands above it."""
+    """Each recipe by name, with what it inherits. One that it names stands above it."""
     known = {item.name for item in fields(Recipe)}
     entries: dict[str, dict[str, Any]] = {}
     table: Any = srsly.read_yaml(path)
     for name, entry in table.items():
         parent = entry.pop("extends", None)
-        if parent is not None and parent not in entries:
-            raise DiscoError(f"{path}: {name} extends {parent}, but no recipe above has that name")
+        for verb, other in (("extends", parent), ("starts from", entry.get("start"))):
+            if other and other not in entries:
+                raise DiscoError(
+                    f"{path}: {name} {verb} {other}, but no recipe above has that name"
+                )
         if unknown := sorted(entry.keys() - known):
             raise DiscoError(
                 f"{path}: {name} has the field {unknown[0]}. Use {', '.join(sorted(known))} or "

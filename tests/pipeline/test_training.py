@@ -67,6 +67,19 @@ def test_thincs_own_optimizer_trains_the_parser_too(tiny_encoder):
     assert losses[-1] < losses[0]
 
 
+def test_a_parser_learns_from_grafted_and_masked_sentences(tiny_encoder):
+    nlp = train(embedded(tiny_encoder), steps=100, graft_share=0.5, mask_share=0.1)
+    assert nlp.evaluate(examples(nlp))["const_f"] == 1.0
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"), [({"mask_share": 10.0}, "0 to 1"), ({"graft_share": 0.5}, "tok2vec")]
+)
+def test_a_variation_that_cannot_be_made_is_refused(settings, message):
+    with pytest.raises(DiscoError, match=message):
+        blank(**settings)
+
+
 def test_bytes_restore_a_parser(tiny_pipeline):
     trained = spacy.load(tiny_pipeline)
     restored = blank().from_bytes(trained.to_bytes())

@@ -84,12 +84,23 @@ def test_fine_tuning_adds_labels_and_keeps_what_was_learnt(bundle, tmp_path):
 def test_a_bundles_head_can_start_a_model_on_another_encoder(bundle):
     nlp = spacy.blank("en")
     parser = nlp.add_pipe("disco_pointer", config={"model": model_config(CNN | {"width": 20})})
-    parser.initialize(lambda: examples(nlp, loads("(INTJ (UH Hello))")), head_from=str(bundle))
+    parser.initialize(lambda: examples(nlp, loads("(INTJ (UH Hello))")), start_from=str(bundle))
     source = pipeline(bundle).get_pipe("disco_pointer")
     assert set(parser.labels) == {*source.labels, "INTJ"}
     ours, theirs = (head_shim(p.load()).weights() for p in (parser, source))
     assert ours["spans.lstm.weight_hh_l0"].equal(theirs["spans.lstm.weight_hh_l0"])
     assert ours["tag.weight"][:-1].equal(theirs["tag.weight"])
+
+
+@pytest.mark.parametrize("rank", [4, 6])
+def test_a_bundles_adapter_starts_a_model_on_the_same_encoder(bundle, tiny_encoder, rank):
+    nlp = spacy.blank("en")
+    model = model_config(embedded(tiny_encoder, adapter_rank=rank)) | {"lstm_width": 8}
+    parser = nlp.add_pipe("disco_pointer", config={"model": model})
+    parser.initialize(lambda: examples(nlp), start_from=str(bundle))
+    source = pipeline(bundle, int8=False).get_pipe("disco_pointer")
+    ours, theirs = (p.load().layers[0].predict([["The", "dog"]]) for p in (parser, source))
+    assert ours.allclose(theirs, atol=1e-5)
 
 
 def test_a_card_chooses_the_search_unless_the_user_does(bundle):

@@ -1,6 +1,8 @@
+import json
 from pathlib import Path
 
 import pytest
+import spacy
 from spacy.tokens import DocBin
 from spacy.util import load_config
 
@@ -69,6 +71,20 @@ def test_epochs_become_steps(step):
     assert (training["max_steps"], training["eval_frequency"]) == (3 * sentences, sentences)
 
 
+def test_a_recipe_first_trains_those_that_it_starts_from(step, tiny_encoder):
+    add_recipe(f"""
+one: {{treebank: sample, encoder: {json.dumps(str(tiny_encoder))}}}
+two: {{extends: one, start: one, overrides: {{components.disco_pointer.model.lstm_width: 16}}}}
+three: {{treebank: sample, config: finetune.cfg, start: two}}
+""")
+    step("convert", "three")
+    step("fit", "three", "--steps", "1")
+    assert Path("training/three/one/bundle/card.json").is_file()
+    trained = spacy.load("training/three/model-best").get_pipe("disco_pointer")
+    assert (trained.cfg["bundle"]["name"], trained.cfg["model"]["lstm_width"]) == ("bundle", 16)
+    assert planned("three", config="cnn")["initialize"]["components"] == {}
+
+
 @pytest.mark.parametrize(
     "words, message",
     [
@@ -85,7 +101,9 @@ def test_bad_settings_are_explained_before_training(step, words, message):
     assert not Path("training").exists()
 
 
-@pytest.mark.parametrize("field", ["extends: later", "epoch: 3", "treebank: unknown"])
+@pytest.mark.parametrize(
+    "field", ["extends: later", "start: later", "epoch: 3", "treebank: unknown"]
+)
 def test_a_faulty_recipe_is_named(project, field):
     add_recipe(f"faulty:\n  {field}\n")
     with pytest.raises(DiscoError, match="recipes.yml: faulty"):

@@ -33,6 +33,17 @@ multilingual:
 german:
   extends: multilingual
 
+icon:
+  treebank: icon
+  encoder: FacebookAI/xlm-roberta-base
+  overrides:
+    components.disco_pointer.model.tok2vec.layers: 8
+    training.batcher.size: 600
+    training.optimizer.learn_rate: 0.003
+    training.optimizer.encoder_rate: 0.001
+    training.max_steps: 2400
+    training.eval_frequency: 1200
+
 # Yang and Tu (2023), with the settings of their appendix A.
 
 ptb:
@@ -193,14 +204,18 @@ en_disco:
   treebank: english-disco
   config: finetune.cfg
   overrides:
-    components.disco_pointer.pretrained: en_small
-    corpora.train.weights: {craft: 0.6, masc: 3}
-    corpora.train.question_weight: 3
-    corpora.dev.limit: 1000
-    training.optimizer.learn_rate: 0.0012
-    training.optimizer.encoder_rate: 0.0007
-    training.max_steps: 2000
-    training.eval_frequency: 1000
+    components.disco_pointer.pretrained: en_base
+    components.disco_pointer.graft_share: 0.3
+    corpora.train.weights: {craft: 0.5, masc: 1}
+    corpora.train.question_weight: 4
+    corpora.train.gap_weight: 4
+    corpora.dev.limit: 500
+    training.batcher.size: 600
+    training.dropout: 0.1
+    training.optimizer.learn_rate: 0.001
+    training.optimizer.encoder_rate: 0.0006
+    training.max_steps: 2800
+    training.eval_frequency: 1400
 
 nl_small-first:
   extends: multilingual

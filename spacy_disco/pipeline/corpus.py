@@ -32,6 +32,7 @@ class TreeCorpus:
     path: A file, or a folder of them.
     weights: How often each file is read, by its name without `.spacy`. A fraction samples it.
     question_weight: How much more often a question is read, since treebanks have few.
+    gap_weight: Likewise for a doc with a discontinuous phrase.
     raw_share: The share of docs that go through the pipeline's tokenizer, not the treebank's.
     casual_share: The share of one-sentence docs that lose their last stop or change their case.
     max_length: Docs with more tokens are left out. 0 keeps all.
@@ -41,6 +42,7 @@ class TreeCorpus:
     path: Path | None
     weights: dict[str, float]
     question_weight: float
+    gap_weight: float
     raw_share: float
     casual_share: float
     max_length: int
@@ -60,10 +62,16 @@ class TreeCorpus:
             weight = self.weights.get(file.stem, 1.0)
             for number, doc in enumerate(docbin.get_docs(nlp.vocab)):
                 if number % stride == 0 and 0 < len(doc) <= (self.max_length or len(doc)):
-                    asks = any(token.text == "?" for token in doc[-2:])
-                    whole, part = divmod(weight * (self.question_weight if asks else 1), 1)
+                    whole, part = divmod(weight * self._rarity(doc), 1)
                     for _ in range(int(whole) + (chance.random() < part)):
                         yield self._example(nlp, doc, chance)
+
+    def _rarity(self, doc: Doc) -> float:
+        """The larger of the weights that apply to the doc."""
+        weights = [self.question_weight] if any(token.text == "?" for token in doc[-2:]) else []
+        if self.gap_weight != 1 and has_trees(doc):
+            weights += [self.gap_weight for tree in get_trees(doc) if tree.is_discontinuous]
+        return max(weights, default=1)
 
     def _example(self, nlp: Language, gold: Doc, chance: random.Random) -> Example:
         if chance.random() < self.casual_share and has_trees(gold):
@@ -88,9 +96,10 @@ def make_corpus(
     max_length: int = 0,
     limit: int = 0,
     question_weight: float = 1.0,
+    gap_weight: float = 1.0,
 ) -> TreeCorpus:
     return TreeCorpus(
-        path, weights or {}, question_weight, raw_share, casual_share, max_length, limit
+        path, weights or {}, question_weight, gap_weight, raw_share, casual_share, max_length, limit
     )
 
 

@@ -176,6 +176,7 @@ def test_the_reader_weights_files_and_varies_text_but_not_trees(corpus):
     data = list(make_corpus(corpus.parent, {"tiny": 10}, raw_share=0.5, casual_share=0.5)(nlp))
     assert len(data) == 40
     assert len(list(make_corpus(corpus, question_weight=3)(nlp))) == 6
+    assert len(list(make_corpus(corpus, question_weight=3, gap_weight=5)(nlp))) == 8
     assert {"Cats sleep.", "Cats sleep", "cats sleep"} <= {example.text for example in data}
     labels = {tuple(p.label for p in get_trees(e.reference)[0].constituents()) for e in data}
     assert labels == {tuple(p.label for p in tree.constituents()) for tree in TREES}

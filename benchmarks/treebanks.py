@@ -1,9 +1,9 @@
-"""Time the treebank tools: start-up, reading against NLTK, scoring, and ten copies of a corpus.
+"""Time the treebank tools: start-up, reading against NLTK, and ten copies of a corpus.
 
-    python benchmarks/treebanks.py PENN_FOLDER GOLD PRED [--prm proper.prm]
+    python benchmarks/treebanks.py PENN_FOLDER
 
-PENN_FOLDER holds Penn bracket files, such as CRAFT's. GOLD and PRED are discbracket files. With
---prm, `discodop eval` scores them too. Times are CPU time. Peak memory needs Linux or macOS.
+PENN_FOLDER holds Penn bracket files, such as CRAFT's. Times are CPU time. Peak memory needs Linux
+or macOS.
 """
 
 import argparse
@@ -73,16 +73,6 @@ def reading(corpus: Path) -> None:
     print(f"nltk.Tree.fromstring: {len(lines) / theirs:,.0f} trees/s ({theirs / ours:.1f}x slower)")
 
 
-def scoring(gold: Path, predicted: Path, prm: Path | None) -> None:
-    pairs = sum(1 for _ in read(gold))
-    ours = fastest_run(*COMMAND, "score", gold, predicted)
-    print(f"score, whole command on {pairs:,} pairs: {pairs / ours:,.0f} pairs/s")
-    if prm:
-        formats = ("--goldfmt=discbracket", "--parsesfmt=discbracket")
-        theirs, _ = run("discodop", "eval", gold, predicted, prm, *formats)
-        print(f"discodop eval: {pairs / theirs:,.0f} pairs/s ({theirs / ours:.1f}x slower)")
-
-
 def scaling(folder: Path, scratch: Path) -> None:
     content = b"\n".join(file.read_bytes() for file in find_files(folder))
     for copies in (1, 10):
@@ -95,8 +85,7 @@ def scaling(folder: Path, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("folder", "gold", "predicted", "--prm"):
-        parser.add_argument(name, type=Path)
+    parser.add_argument("folder", type=Path)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -104,7 +93,6 @@ def main() -> None:
         corpus = scratch / "lines.mrg"
         corpus.write_text(dumps(read(args.folder), "brackets"), "utf-8")
         reading(corpus)
-        scoring(args.gold, args.predicted, args.prm)
         scaling(args.folder, scratch)
 
 

@@ -17,7 +17,8 @@ from .spans import Decoded, Search, SpanModel, Steps, pick, select
 
 STEPS_PER_WORD = 4
 _BEAM_LABELS = 2  # How many labels beam search tries on each span.
-_STEPS_PER_SYNC = 8  # Asking a GPU which sentences are done stalls it, so that is done rarely.
+_FREE_TO_ASK = ("cpu",)  # Asking any other device which sentences are done stalls it.
+_STEPS_PER_SYNC = 8
 
 Trace = list[tuple[Tensor, Tensor | None, tuple[Tensor, ...]]]
 """For each step: the sentences still in the batch, each hypothesis's source, and its choice."""
@@ -107,15 +108,14 @@ class Pointer(SpanModel):
         total[:, 0] = 0.0
         trace: Trace = []
         weights = self.lstm.all_weights[0]
-        on_cpu = device.type == "cpu"
-        # Whether any hypothesis may be done. Only a CPU can ask at each step without a stall.
-        waiting = not on_cpu
+        asks = device.type in _FREE_TO_ASK
+        waiting = not asks  # Whether a finished sentence may be in the batch.
 
         for step in range(STEPS_PER_WORD * (fences - 1) + 1):
             hidden, cell = torch.lstm_cell(inputs.flatten(0, 1), (hidden, cell), *weights)
             if step >= shortest:
                 done, waiting = done | (budget <= step), True
-            stuck = order.stuck if watched and (not on_cpu or order.stuck.any()) else None
+            stuck = order.stuck if watched and (not asks or order.stuck.any()) else None
             state = State(hidden.view(*done.shape, -1), forest, place, stuck)
             choice, met = self._choose(memory, state, width, guide, met)
             source = None
@@ -132,7 +132,7 @@ class Pointer(SpanModel):
             trace.append((rows, source, choice[:-1]))
             done = right.logical_not()
 
-            if on_cpu or step % _STEPS_PER_SYNC == 0:
+            if asks or step % _STEPS_PER_SYNC == 0:
                 finished = done.all(1) if width > 1 else done[:, 0]
                 leaving = int(finished.count_nonzero())
                 if leaving == len(rows):

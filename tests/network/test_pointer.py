@@ -112,6 +112,19 @@ def test_decoding_stops_when_the_model_never_does(width):
     assert [len(p.hypotheses[0].actions) for p in parses] == [STEPS_PER_WORD * n for n in LENGTHS]
 
 
+@pytest.mark.parametrize("width", [1, 3])
+def test_a_device_that_is_seldom_asked_finds_the_same_trees(unsure, width, monkeypatch):
+    head, vectors = unsure
+
+    def parse():
+        parses = head.parse(vectors, WORDS, Search(width))
+        return [[spans_of(hypothesis) for hypothesis in parse.hypotheses] for parse in parses]
+
+    asked = parse()
+    monkeypatch.setattr("spacy_disco.network.pointer._FREE_TO_ASK", ())
+    assert parse() == asked
+
+
 def test_a_decoder_that_repeats_itself_is_pushed_on():
     head, vectors = make_head(0)
     scorer = head.spans.scorer

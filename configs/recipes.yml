@@ -41,8 +41,8 @@ icon:
     training.batcher.size: 600
     training.optimizer.learn_rate: 0.003
     training.optimizer.encoder_rate: 0.001
-    training.max_steps: 2400
-    training.eval_frequency: 1200
+    training.max_steps: 2200
+    training.eval_frequency: 1100
 
 # Yang and Tu (2023), with the settings of their appendix A.
 
@@ -151,24 +151,22 @@ en_small-first:
     training.max_steps: 9000
     training.eval_frequency: 2250
 
-# The adapter goes on under a new, narrow head. A single sentence's time goes into reading weights.
 en_small:
-  extends: en_small-first
+  treebank: english
+  config: finetune.cfg
   start: en_small-first
   overrides:
-    components.disco_pointer.model.lstm_width: 128
-    components.disco_pointer.model.decoder_width: 128
-    components.disco_pointer.model.span_width: 192
-    components.disco_pointer.model.key_width: 64
-    components.disco_pointer.model.tok2vec.adapter_rank: 56
-    components.disco_pointer.graft_share: 0.4
-    components.disco_pointer.mask_share: 0.04
+    components.disco_pointer.graft_share: 0.3
+    components.disco_pointer.mask_share: 0.03
+    corpora.train.weights: {craft: 1, masc: 2, gum: 2}
     corpora.train.question_weight: 3
-    training.dropout: 0.1
-    training.optimizer.learn_rate: 0.003
-    training.optimizer.encoder_rate: 0.0012
-    training.max_steps: 15000
-    training.eval_frequency: 3000
+    corpora.dev.limit: 1000
+    training.batcher.size: 1000
+    training.dropout: 0.15
+    training.optimizer.learn_rate: 0.0011
+    training.optimizer.encoder_rate: 0.0008
+    training.max_steps: 7500
+    training.eval_frequency: 2500
 
 en_base-first:
   treebank: english
@@ -200,11 +198,14 @@ en_base:
     training.max_steps: 3200
     training.eval_frequency: 800
 
+# The lower rank keeps all bundles together under 60 MB.
 en_disco:
   treebank: english-disco
-  config: finetune.cfg
+  encoder: FacebookAI/roberta-base
   overrides:
-    components.disco_pointer.pretrained: en_base
+    components.disco_pointer.model.tok2vec.layers: 8
+    components.disco_pointer.model.tok2vec.adapter_rank: 22
+    initialize.components: {disco_pointer: {start_from: en_base}}
     components.disco_pointer.graft_share: 0.3
     corpora.train.weights: {craft: 0.5, masc: 1}
     corpora.train.question_weight: 4
@@ -214,8 +215,8 @@ en_disco:
     training.dropout: 0.1
     training.optimizer.learn_rate: 0.001
     training.optimizer.encoder_rate: 0.0006
-    training.max_steps: 2800
-    training.eval_frequency: 1400
+    training.max_steps: 2400
+    training.eval_frequency: 1200
 
 nl_small-first:
   extends: multilingual

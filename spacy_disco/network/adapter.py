@@ -23,6 +23,16 @@ class Adapted(nn.Module):
     def merged(self) -> Tensor:
         return torch.addmm(self.weight.detach(), self.up.detach(), self.down.detach())
 
+    @torch.no_grad()
+    def start_from(self, up: Tensor, down: Tensor) -> None:
+        """Take over another adapter, or as much of it as a lower rank can hold."""
+        rank = min(len(down), len(self.down))
+        if rank < len(down):
+            left, strengths, right = torch.svd_lowrank(up @ down, q=len(down))
+            roots = strengths.sqrt()
+            up, down = left * roots, (right * roots).T
+        self.up[:, :rank], self.down[:rank] = up[:, :rank], down[:rank]
+
     def train(self, mode: bool = True) -> "Adapted":
         self._cached = None
         return super().train(mode)

@@ -11,6 +11,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..errors import DiscoError
+from ..network.adapter import Adapted
 from ..pipeline.model import copy_weights, encoder_shim, head_shim
 from ..pipeline.saving import FORMAT_VERSION, build_model, check_version
 from . import CARD, WEIGHTS, describe, find_bundle, read_card
@@ -48,16 +49,16 @@ def load_bundle(name: str, encoder: str | None) -> tuple[Model, dict[str, Any]]:
 def start_from_bundle(model: Model, name: str) -> None:
     """Give a new model what fits of a bundle's head and, over the same encoder, its adapter."""
     card, weights = _read(name)
-    head = _part(weights, _HEAD)
-    kept = {key: head[key] for key in head if not key.startswith(("reader.norm", "confidence"))}
-    copy_weights(kept, head_shim(model).module)
-    base = encoder_shim(model)
+    base, adapter = encoder_shim(model), _part(weights, _ENCODER)
+    unfit = ["confidence"]
     if base and _fingerprint(base.module) == card["encoder_crc32"]:
-        ours = base.module.state_dict()
-        for key, old in _part(weights, _ENCODER).items():
-            # The ranks may differ. A new rank adds nothing at first, as its `up` is zero.
-            common = tuple(map(slice, map(min, old.shape, ours[key].shape)))
-            ours[key][common] = old[common]
+        for place, layer in base.module.named_modules():
+            if isinstance(layer, Adapted):
+                layer.start_from(adapter[f"{place}.up"].float(), adapter[f"{place}.down"].float())
+    else:
+        unfit.append("reader.norm")
+    head = {k: t for k, t in _part(weights, _HEAD).items() if not k.startswith(tuple(unfit))}
+    copy_weights(head, head_shim(model).module)
 
 
 def save_bundle(model: Model, config: dict[str, Any], card: dict[str, Any], folder: Path) -> None:

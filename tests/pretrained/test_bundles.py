@@ -8,11 +8,13 @@ import sys
 
 import pytest
 import spacy
+import torch
 from tiny import CNN, TREES, embedded, examples, fit, model_config, save_encoder, train
 
 from spacy_disco.cli import main
 from spacy_disco.errors import DiscoError
 from spacy_disco.formats import loads, write
+from spacy_disco.network.adapter import Adapted
 from spacy_disco.pipeline.model import head_shim
 
 TEXT = "What did she buy? The dog ate a bone."
@@ -101,6 +103,12 @@ def test_a_bundles_adapter_starts_a_model_on_the_same_encoder(bundle, tiny_encod
     source = pipeline(bundle, int8=False).get_pipe("disco_pointer")
     ours, theirs = (p.load().layers[0].predict([["The", "dog"]]) for p in (parser, source))
     assert ours.allclose(theirs, atol=1e-5)
+
+
+def test_a_lower_rank_keeps_an_adapters_strongest_directions():
+    layer = Adapted(torch.nn.Linear(3, 3), 2)
+    layer.start_from(torch.diag(torch.tensor([0.1, 3.0, 2.0])), torch.eye(3))
+    assert (layer.up @ layer.down).allclose(torch.diag(torch.tensor([0.0, 3.0, 2.0])), atol=1e-4)
 
 
 def test_a_card_chooses_the_search_unless_the_user_does(bundle):

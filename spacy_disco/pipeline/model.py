@@ -81,7 +81,12 @@ def grow(model: Model, inventory: Inventory) -> None:
     shim = head_shim(model)
     record = {**shim.record, "inventory": inventory.to_dict()}
     head = shim.build(record)
-    copy_weights(shim.weights(), head)
+    learnt = shim.weights()
+    copy_weights(learnt, head)
+    for name, tensor in head.state_dict().items():
+        if tensor.shape != learnt[name].shape:
+            # With the mean of the others' weights, a class that is not learnt yet never wins.
+            tensor[len(learnt[name]) :] = learnt[name].mean(0)
     shim.hold(head, record)
 
 

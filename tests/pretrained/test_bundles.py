@@ -77,6 +77,9 @@ def test_fine_tuning_adds_labels_and_keeps_what_was_learnt(bundle, tmp_path):
     assert nlp(TEXT)._.tree == before
     nlp.initialize(lambda: examples(nlp, new))
     assert "INTJ" in nlp.get_pipe("disco_pointer").labels
+    for number in range(100):
+        nlp.get_pipe("disco_pointer").add_label(f"X{number}")
+    assert nlp(TEXT)._.tree == before
     fit(nlp, 40, TREES + new).to_disk(tmp_path / "tuned")
     tuned = spacy.load(tmp_path / "tuned")
     assert tuned("Hello Cats")._.constituents[0].label == "INTJ"

@@ -53,6 +53,8 @@ class Int8Encoder:
         self._model = model
         self._encoder: Any = None
         self._owner = (0, 0)
+        # At exit, this module's names may be gone before `__del__` runs.
+        self._getpid, self._park = os.getpid, _inherited.append
 
     def __reduce__(self) -> tuple[type, tuple[Any]]:
         return Int8Encoder, (self._model,)
@@ -83,8 +85,8 @@ class Int8Encoder:
         return torch.from_numpy(padded[np.arange(padded.shape[1]) < lengths[:, None]])
 
     def _release(self) -> None:
-        if self._encoder is not None and self._owner[0] != os.getpid():
-            _inherited.append(self._encoder)
+        if self._encoder is not None and self._owner[0] != self._getpid():
+            self._park(self._encoder)
         self._encoder = None
 
 

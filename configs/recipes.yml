@@ -199,7 +199,7 @@ en_base:
     training.eval_frequency: 800
 
 # The lower rank keeps all bundles together under 60 MB.
-en_disco:
+en_disco-first:
   treebank: english-disco
   encoder: FacebookAI/roberta-base
   overrides:
@@ -207,7 +207,7 @@ en_disco:
     components.disco_pointer.model.tok2vec.adapter_rank: 22
     initialize.components: {disco_pointer: {start_from: en_base}}
     components.disco_pointer.graft_share: 0.3
-    corpora.train.weights: {craft: 0.5, masc: 1}
+    corpora.train.weights: {craft: 0.5, masc: 1, bridged: 0}
     corpora.train.question_weight: 4
     corpora.train.gap_weight: 4
     corpora.dev.limit: 500
@@ -217,6 +217,23 @@ en_disco:
     training.optimizer.encoder_rate: 0.0006
     training.max_steps: 2400
     training.eval_frequency: 1200
+
+en_disco:
+  treebank: english-disco
+  config: finetune.cfg
+  start: en_disco-first
+  overrides:
+    components.disco_pointer.graft_share: 0.3
+    corpora.train.weights: {craft: 0.3, masc: 0.5, bridged: 0.5}
+    corpora.train.question_weight: 4
+    corpora.train.gap_weight: 4
+    corpora.dev.limit: 0
+    training.batcher.size: 600
+    training.dropout: 0.1
+    training.optimizer.learn_rate: 0.0005
+    training.optimizer.encoder_rate: 0.00025
+    training.max_steps: 480
+    training.eval_frequency: 480
 
 nl_small-first:
   extends: multilingual

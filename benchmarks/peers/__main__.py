@@ -32,7 +32,7 @@ from .timing import Workload, spread
 PEERS = ["supar", "benepar", "stanza"]
 ENCODERS = {"small": "sentence-transformers/all-MiniLM-L6-v2", "base": "FacebookAI/roberta-base"}
 SENTENCES = {"small": 500, "base": 100}
-WARM_UP, SINGLE_CALLS = 6, 45
+WARM_UP, SINGLE_CALLS = 6, 25
 
 
 def positive(text: str) -> int:

@@ -1,9 +1,11 @@
 """The treebanks that the project knows by name."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..trees import Tree
 from ..trees.transforms import reattach_punctuation, traces_to_gaps
+from .bridging import bridged
 from .licensed import CTB, DPTB, NEGRA, PTB, SPMRL_LANGUAGES, TIGER, spmrl
 from .prepare import Edit, drop_markup, standard, unify_english
 from .sources import ALPINO, ALPINO_EXTRA, CRAFT, GUM, ICON, MASC, Source
@@ -18,6 +20,8 @@ class Treebank:
     sources: tuple[Source, ...]
     edits: tuple[Edit, ...] = (standard,)
     profile: str = "proper"
+    derived: tuple[Callable[[Iterable[Tree]], Iterable[Tree]], ...] = ()
+    """Each makes more training trees out of the sources', for a file of the function's name."""
 
     def prepare(self, tree: Tree) -> Tree:
         for edit in self.edits:
@@ -40,7 +44,9 @@ TREEBANKS = {
     "masc": Treebank("en", (MASC,), (drop_markup, standard)),
     "dutch": Treebank("nl", (ALPINO, ALPINO_EXTRA), (reattach_punctuation,)),
     "english": Treebank("en", (CRAFT, MASC, GUM), _ENGLISH),
-    "english-disco": Treebank("en", (CRAFT, MASC), (drop_markup, traces_to_gaps, *_ENGLISH[1:])),
+    "english-disco": Treebank(
+        "en", (CRAFT, MASC), (drop_markup, traces_to_gaps, *_ENGLISH[1:]), derived=(bridged,)
+    ),
     "german": own_treebank("german", "de"),
     "ptb": Treebank("en", (PTB,), profile="collins"),
     "ctb": Treebank("zh", (CTB,), profile="collins"),

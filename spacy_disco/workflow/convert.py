@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ..errors import DiscoError
+from ..formats import read
 from ..pipeline.docbin import to_bytes
 from ..trees import Tree
 from .catalogue import Treebank
@@ -37,6 +38,10 @@ def convert(treebank: Treebank, files: Mapping[str, Files], folder: Path) -> Non
                 (written / part).mkdir(exist_ok=True)
                 (written / part / f"{source.name}.spacy").write_bytes(data)
                 print(f"{part}/{source.name}.spacy: {len(texts):,} trees", file=sys.stderr)
+        for derive in treebank.derived:
+            if made := list(derive(read(written / "train"))):
+                (written / "train" / f"{derive.__name__}.spacy").write_bytes(to_bytes(made))
+                print(f"train/{derive.__name__}.spacy: {len(made):,} trees", file=sys.stderr)
         folder.mkdir(exist_ok=True)
         for part in PARTS:
             if (folder / part).exists():

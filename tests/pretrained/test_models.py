@@ -50,7 +50,8 @@ def test_a_dutch_sentence_with_a_gap(name):
 
 def test_en_disco_puts_a_question_word_under_its_verb():
     doc = load("en_disco")("What did she say he bought?")
-    assert ("VP", "What bought") in named(doc)
+    wanted = {("VP", "What bought"), ("S", "What he bought"), ("VP", "What say he bought")}
+    assert wanted <= set(named(doc))
 
 
 @pytest.mark.parametrize(

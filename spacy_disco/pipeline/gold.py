@@ -24,7 +24,7 @@ NO_GOLD = (
 _Aligned = tuple[list[int], dict[int, Gold]]
 """The predicted tokens that start a sentence, and the annotation by its first token."""
 
-# Aligning takes longer than a GPU's training step, so it is done once and not each epoch.
+# An example is aligned once, and not again each epoch.
 _aligned: WeakKeyDictionary[Doc, dict[tuple, _Aligned]] = WeakKeyDictionary()
 
 

@@ -37,6 +37,7 @@ icon:
   treebank: icon
   encoder: FacebookAI/xlm-roberta-base
   overrides:
+    components.disco_pointer.beam_width: 4
     components.disco_pointer.model.tok2vec.layers: 8
     training.batcher.size: 600
     training.optimizer.learn_rate: 0.003

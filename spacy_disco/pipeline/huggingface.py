@@ -60,6 +60,7 @@ def load(
                 dtype=torch.float32,
                 use_safetensors=True,
                 trust_remote_code=False,
+                use_kernels=False,  # On a GPU these are compiled code, fetched from the hub.
                 output_loading_info=True,
             )
         record = {

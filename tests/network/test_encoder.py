@@ -42,6 +42,10 @@ def test_a_batch_gives_what_the_plain_model_gives_each_sentence(folder):
     assert torch.allclose(encoder.eval()(SENTENCES), torch.cat(expected), atol=1e-5)
 
 
+def test_an_encoder_asks_the_hub_for_no_kernels(tiny_encoder):
+    assert adapted(tiny_encoder).train().model.use_kernels is False
+
+
 def test_int8_is_close_to_float32_or_else_is_not_used(folder):
     encoder = adapted(folder)
     exact = encoder(SENTENCES)

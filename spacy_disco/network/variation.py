@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from ..trees import has_gap
+from ..trees import blocks, has_gap
 from .actions import Bracket, Chain
 from .inventory import Gold
 from .pieces import HIDDEN
@@ -51,17 +51,13 @@ def graft(
     return new_sentences, new_golds
 
 
-def _edges(mask: int) -> tuple[int, int]:
-    return mask.bit_length() - mask.bit_count(), mask.bit_length()
-
-
 def _splice(own: list[T], old: int, given: list[T], new: int) -> list[T]:
-    start, end = _edges(old)
-    return own[:start] + given[slice(*_edges(new))] + own[end:]
+    (start, end), (first, last) = blocks(old) + blocks(new)
+    return own[:start] + given[first:last] + own[end:]
 
 
 def _splice_brackets(own: list[Bracket], old: int, given: list[Bracket], new: int) -> list[Bracket]:
-    (start, end), (first, last) = _edges(old), _edges(new)
+    (start, end), (first, last) = blocks(old) + blocks(new)
     before, moved = (1 << start) - 1, new >> first << start
 
     def around(mask: int) -> int:

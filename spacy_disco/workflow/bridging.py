@@ -21,9 +21,9 @@ def bridged(trees: Iterable[Tree]) -> Iterator[Tree]:
     openings: list[Pair] = []  # did she
     reports: list[Pair] = []  # she said
     for tree in trees:
-        for number, phrase in enumerate(tree.constituents()):
-            if phrase.label == "SBAR" and _filler(tree, phrase):
-                clauses.append((tree, number))
+        if len(tree.leaves) <= _MOST_WORDS:
+            clauses.extend((tree, number) for number in _wh_clauses(tree))
+        for phrase in tree.constituents():
             openings.extend(_opening(phrase))
             reports.extend(_report(phrase))
     verbs = [verb for _, verb in reports if verb.label == "VBP"]
@@ -40,16 +40,16 @@ def bridged(trees: Iterable[Tree]) -> Iterator[Tree]:
             yield _asked(tree, clause, *chance.choice(openings), chance.choice(verbs))
 
 
-def _filler(tree: Tree, clause: Phrase) -> Leaf | None:
-    """The clause's first word, if that is a wh-word that stands for a noun phrase inside a VP."""
-    if len(tree.leaves) > _MOST_WORDS or _labels(clause) != ["S"]:
-        return None
+def _wh_clauses(tree: Tree) -> Iterator[int]:
+    """The numbers of the clauses whose first word is a wh-word for a noun phrase inside a VP."""
     masks, parents = tree.masks(), tree.parents()
-    first = _leaves(clause)[0]
-    above = parents[first]
-    moved = above.label == "WHNP" and len(above.children) == 1 and has_gap(masks[parents[above]])
-    finite = any(node.function == "SBJ" for node in parents if parents[node] in clause.children)
-    return first if moved and finite and not has_gap(masks[clause]) else None
+    for number, clause in enumerate(tree.constituents()):
+        if clause.label == "SBAR" and _labels(clause) == ["S"] and not has_gap(masks[clause]):
+            wh = parents[_leaves(clause)[0]]
+            moved = wh.label == "WHNP" and len(wh.children) == 1 and has_gap(masks[parents[wh]])
+            parts = (node for node in parents if parents[node] in clause.children)
+            if moved and any(node.function == "SBJ" for node in parts):
+                yield number
 
 
 def _opening(phrase: Phrase) -> Iterator[Pair]:

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ..errors import DiscoError
 from ..network.adapter import Adapted
+from ..network.narrowing import narrowed
 from ..pipeline.model import copy_weights, encoder_shim, head_shim
 from ..pipeline.saving import FORMAT_VERSION, build_model, check_version
 from . import CARD, WEIGHTS, describe, find_bundle, read_card
@@ -58,7 +59,8 @@ def start_from_bundle(model: Model, name: str) -> None:
     else:
         unfit.append("reader.norm")
     head = {k: t for k, t in _part(weights, _HEAD).items() if not k.startswith(tuple(unfit))}
-    copy_weights(head, head_shim(model).module)
+    module = head_shim(model).module
+    copy_weights(narrowed(head, module), module)
 
 
 def save_bundle(model: Model, config: dict[str, Any], card: dict[str, Any], folder: Path) -> None:

@@ -29,7 +29,6 @@ class ChartModel(SpanModel):
         self,
         *,
         inventory: Inventory,
-        input_width: int,
         fence_width: int,
         biaffine_width: int,
         label_width: int,

@@ -19,17 +19,9 @@ def evidence(decoded: Decoded) -> Tensor:
     both = span + labelled
     mean = both.sum(2, keepdim=True) / real.sum(2, keepdim=True).clamp(min=1)
     after_gap = (real & (label == 0)).roll(1, 2)
-    columns = [
-        _logit(both),
-        _logit(span),
-        _logit(labelled),
-        _logit(mean).expand_as(both),
-        _logit(both.roll(1, 2)),
-        _logit(both.roll(-1, 2)),
-        (right - left).clamp(min=1).log(),
-        after_gap.float(),
-    ]
-    return torch.stack(columns, 3)
+    logps = [both, span, labelled, mean.expand_as(both), both.roll(1, 2), both.roll(-1, 2)]
+    logits = torch.stack(logps).exp().logit(eps=1e-4)
+    return torch.stack([*logits.unbind(), (right - left).clamp(min=1).log(), after_gap], 3)
 
 
 class Confidence(nn.Module):
@@ -75,7 +67,3 @@ def calibration_error(scores: Tensor, correct: Tensor, bins: int = 10) -> float:
     slot = (scores * bins).long().clamp(max=bins - 1)
     excess = scores.new_zeros(bins).index_add_(0, slot, scores - correct.float())
     return float(excess.abs().sum() / len(scores))
-
-
-def _logit(logp: Tensor) -> Tensor:
-    return torch.logit(logp.exp(), eps=1e-4)

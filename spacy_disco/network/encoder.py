@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -63,16 +64,12 @@ class WordEncoder(nn.Module):
             vectors = torch.cat([self._run(batch) for batch in batches])
 
         # The rows were run in another order: move each piece's place along with its row.
-        order = torch.tensor([index for group in groups for index in group], device=device)
-        sizes = torch.tensor(lengths, device=device)
-        ends = torch.empty_like(sizes).index_copy_(0, order, sizes[order].cumsum(0))
-        shift = (ends - sizes.cumsum(0)).repeat_interleave(sizes)
-
-        def at(places: list[int]) -> Tensor:
-            index = torch.tensor(places, device=device)
-            return vectors.index_select(0, index + shift[index]).float()
-
-        return at(lasts) if self.last_piece else (at(firsts) + at(lasts)) / 2
+        order, sizes = [index for group in groups for index in group], np.array(lengths)
+        ends = np.empty_like(sizes)
+        ends[order] = sizes[order].cumsum()
+        places = np.array([lasts] if self.last_piece else [firsts, lasts])
+        places += (ends - sizes.cumsum()).repeat(sizes)[places]
+        return torch.embedding(vectors, torch.from_numpy(places).to(device)).float().mean(0)
 
     def _run(self, rows: list[list[int]]) -> Tensor:
         if self._packed:

@@ -13,7 +13,7 @@ from ..trees import has_gap
 from .actions import Action, brackets_to_actions
 from .confidence import Confidence, evidence
 from .inventory import Classes, Gold, Inventory
-from .reader import Encoded, Reader, word_shape
+from .reader import Reader
 from .spans import Search, SpanModel, Steps
 
 UNKNOWN_TAG = "XX"
@@ -59,7 +59,7 @@ class Head(nn.Module):
             shape_width=shape_width,
         )
         width = self.reader.width
-        self.spans = spans(inventory=inventory, input_width=input_width, fence_width=width)
+        self.spans = spans(inventory=inventory, fence_width=width)
         self.tag = nn.Linear(width, max(1, len(inventory.tags)))
         self.word_function = nn.Linear(width, len(inventory.word_functions))
         self.function = nn.Linear(self.spans.feature_width, len(inventory.functions))
@@ -77,7 +77,7 @@ class Head(nn.Module):
                 "a chart parser cannot learn trees with gaps: use the pointer network, or make "
                 "the treebank continuous with `spacy-disco convert`"
             )
-        encoded, states = self._read(vectors, words)
+        encoded, states = self.reader(vectors, words)
         *steps, functions = self._gold_steps(golds).to(vectors.device).unbind(2)
         gold = Steps(*steps)
         loss, features = self.spans.loss(encoded, gold)
@@ -93,7 +93,7 @@ class Head(nn.Module):
         return loss
 
     def parse(self, vectors: Tensor, words: Sequence[Sequence[str]], search: Search) -> list[Parse]:
-        encoded, states = self._read(vectors, words)
+        encoded, states = self.reader(vectors, words)
         decoded = self.spans.decode(encoded, search)
         functions = self._function_scores(decoded.features, decoded.steps.label).argmax(3)
         clues = evidence(decoded)
@@ -116,17 +116,6 @@ class Head(nn.Module):
             parses.append(Parse(hypotheses, tags[start:end], roles[start:end]))
             start = end
         return parses
-
-    def _read(self, vectors: Tensor, words: Sequence[Sequence[str]]) -> tuple[Encoded, Tensor]:
-        """The padded batch, and the LSTM's states (words, width) without the padding."""
-        device = vectors.device
-        shapes = torch.tensor(
-            [word_shape(w) for sentence in words for w in sentence], device=device
-        )
-        lengths = torch.tensor([len(sentence) for sentence in words], device=device)
-        encoded = self.reader(vectors, shapes, lengths)
-        real = torch.arange(encoded.words.size(1), device=device) < lengths[:, None]
-        return encoded, encoded.words[real]
 
     def _function_scores(self, features: Tensor, label: Tensor) -> Tensor:
         return self.function(features).masked_fill(self.unpaired[label], -inf)

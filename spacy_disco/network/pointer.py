@@ -17,6 +17,7 @@ from .spans import Decoded, Search, SpanModel, Steps, pick, select
 
 STEPS_PER_WORD = 4
 _BEAM_LABELS = 2  # How many labels beam search tries on each span.
+_PATIENCE = 32  # The most steps that greedy search takes before it is watched for circles.
 _FREE_TO_ASK = ("cpu",)  # Asking any other device which sentences are done stalls it.
 _STEPS_PER_SYNC = 8
 
@@ -45,7 +46,6 @@ class Pointer(SpanModel):
         self,
         *,
         inventory: Inventory,
-        input_width: int,
         fence_width: int,
         scorer: Callable[..., SpanScorer],
         decoder_width: int,
@@ -57,10 +57,7 @@ class Pointer(SpanModel):
         marks = torch.tensor(inventory.categories) + FIRST_CATEGORY
         self.register_buffer("marks", marks, persistent=False)
         self.scorer = scorer(
-            inventory=inventory,
-            input_width=input_width,
-            fence_width=fence_width,
-            decoder_width=decoder_width,
+            inventory=inventory, fence_width=fence_width, decoder_width=decoder_width
         )
         self.feature_width = self.scorer.feature_width
         self.start = nn.Parameter(torch.randn(self.scorer.action_width) * 0.2)
@@ -94,65 +91,67 @@ class Pointer(SpanModel):
         guide = Guide.make(search.required, self.chains, place) if steered else None
 
         rows = torch.arange(count, device=device)
-        budget = (STEPS_PER_WORD * encoded.lengths)[:, None]
-        shortest = int(budget.min())
+        lengths = encoded.lengths[:, None]
+        shortest = int(lengths.min())
         forest = Forest.empty(count, width, place)
         inputs = self.start.expand(count, width, -1)
         hidden = cell = inputs.new_zeros(count * width, self.lstm.hidden_size)
         met = torch.zeros_like(forest.frontier)
         done = met.bool()
         order = Order(met, met, done)
-        # A beam needs no such watch: going round in a circle costs a hypothesis its place.
-        watched = width == 1 and not self.preorder
+        # Most sentences take fewer steps than they have words, and so end before they are watched.
+        # A beam needs no watch: going round in a circle costs a hypothesis its place.
+        watch_from = min(shortest, _PATIENCE) if width == 1 and not self.preorder else inf
         total = inputs.new_full((count, width), -inf)
         total[:, 0] = 0.0
         trace: Trace = []
         weights = self.lstm.all_weights[0]
         asks = device.type in _FREE_TO_ASK
-        waiting = not asks  # Whether a finished sentence may be in the batch.
+        size = count
 
         for step in range(STEPS_PER_WORD * (fences - 1) + 1):
             hidden, cell = torch.lstm_cell(inputs.flatten(0, 1), (hidden, cell), *weights)
-            if step >= shortest:
-                done, waiting = done | (budget <= step), True
-            stuck = order.stuck if watched and (not asks or order.stuck.any()) else None
-            state = State(hidden.view(*done.shape, -1), forest, place, stuck)
+            if step >= STEPS_PER_WORD * shortest:
+                done = done | (STEPS_PER_WORD * lengths <= step)
+            stuck = order.stuck if step > watch_from and (not asks or order.stuck.any()) else None
+            state = State(hidden.view(size, width, -1), forest, place, stuck)
             choice, met = self._choose(memory, state, width, guide, met)
             source = None
             if width > 1:
                 choice, best, total, source = _prune(choice, total, done)
                 met = met.gather(1, best) if guide else met
                 hidden, cell = (
-                    select(t.view(*done.shape, -1), source).flatten(0, 1) for t in (hidden, cell)
+                    select(t.view(size, width, -1), source).flatten(0, 1) for t in (hidden, cell)
                 )
                 forest = Forest(*(_take(marks, source) for marks in forest))
-            elif waiting:
+            else:
                 choice.right.masked_fill_(done, 0)
             left, right, label, *_, span = choice
             trace.append((rows, source, choice[:-1]))
             done = right.logical_not()
-
-            if asks or step % _STEPS_PER_SYNC == 0:
-                finished = done.all(1) if width > 1 else done[:, 0]
-                leaving = int(finished.count_nonzero())
-                if leaving == len(rows):
-                    break
-                waiting = waiting or leaving > 0
-            if watched:
-                order = order.after(left, right, label, fences)
+            if step >= watch_from:
+                due = lengths.clamp(max=_PATIENCE) <= step
+                order = order.after(left * due, right * due, label * due, fences)
             forest = forest.after(left, right, self.marks.take(label), place)
             inputs = self.scorer.embed_action(span, label)
 
-            # Copying the batch costs about a step, so wait until a quarter of it is done.
-            if 4 * leaving >= len(rows):
-                live, leaving = (~finished).nonzero()[:, 0], 0
-                hidden, cell = (t.view(*done.shape, -1)[live].flatten(0, 1) for t in (hidden, cell))
-                carried = (rows, budget, inputs, met, done, total)
-                rows, budget, inputs, met, done, total = (t[live] for t in carried)
-                forest = Forest(*(marks[live] for marks in forest))
-                order = Order(*(tensor[live] for tensor in order))
-                memory = {name: tensor[live] for name, tensor in memory.items()}
-                guide = guide and Guide(*(tensor[live] for tensor in guide))
+            if asks or step % _STEPS_PER_SYNC == 0:
+                finished = done.all(1) if width > 1 else done
+                staying = size - int(finished.count_nonzero())
+                if not staying:
+                    break
+                # Copying the batch costs about a step, so wait until a quarter of it is done.
+                if 4 * staying <= 3 * size:
+                    live = (~finished).nonzero()[:, 0]
+                    hidden, cell = (
+                        t.view(size, width, -1)[live].flatten(0, 1) for t in (hidden, cell)
+                    )
+                    carried, size = (rows, lengths, inputs, met, done, total), staying
+                    rows, lengths, inputs, met, done, total = (t[live] for t in carried)
+                    forest = Forest(*(marks[live] for marks in forest))
+                    order = Order(*(tensor[live] for tensor in order))
+                    memory = {name: tensor[live] for name, tensor in memory.items()}
+                    guide = guide and Guide(*(tensor[live] for tensor in guide))
         return _read_back(trace, count)
 
     def _choose(
@@ -230,11 +229,15 @@ def _read_back(trace: Trace, count: int) -> Decoded:
             slots.append(slot.index_select(0, rows))
             slot.index_copy_(0, rows, source.gather(1, slots[-1]))
         followed = torch.cat(slots[::-1])
-    cells = torch.cat([rows + step * count for step, (rows, _, _) in enumerate(trace)])
+    shrank = len(trace[-1][0]) < count
+    if shrank:
+        cells = torch.cat([rows + step * count for step, (rows, _, _) in enumerate(trace)])
     tables = []
     for parts in zip(*(fields for _, _, fields in trace), strict=True):
-        table = parts[0].new_zeros(len(trace) * count, *parts[0].shape[1:])
-        table[cells] = _take(torch.cat(parts), followed) if width > 1 else torch.cat(parts)
+        table = _take(torch.cat(parts), followed) if width > 1 else torch.cat(parts)
+        if shrank:
+            blank = table.new_zeros(len(trace) * count, *table.shape[1:])
+            table = blank.index_copy_(0, cells, table)
         tables.append(table.unflatten(0, (len(trace), count)).movedim(0, 2))
     left, right, label, span_logp, label_logp, features = tables
     ends = (right == 0).cumsum(2)

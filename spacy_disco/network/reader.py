@@ -1,8 +1,10 @@
 """From word vectors to fenceposts, through a bidirectional LSTM."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -14,7 +16,6 @@ _SHAPES = 9
 class Encoded(NamedTuple):
     """A padded batch of B sentences of at most n words."""
 
-    inputs: Tensor  # (B, n, input_width): the encoder's vectors
     words: Tensor  # (B, n, 2 * lstm_width): both LSTM states at each word
     fences: Tensor  # (B, n + 1, 2 * lstm_width): forward state left, backward state right
     lengths: Tensor  # (B,)
@@ -39,7 +40,6 @@ class Reader(nn.Module):
 
     def __init__(self, *, input_width: int, lstm_width: int, lstm_depth: int, shape_width: int):
         super().__init__()
-        self.input_width = input_width
         self.width = 2 * lstm_width
         self.norm = nn.LayerNorm(input_width)
         self.shapes = nn.Embedding(_SHAPES, shape_width) if shape_width else None
@@ -51,30 +51,40 @@ class Reader(nn.Module):
         self.forwards = nn.ModuleList(nn.LSTM(w, lstm_width, batch_first=True) for w in widths)
         self.backwards = nn.ModuleList(nn.LSTM(w, lstm_width, batch_first=True) for w in widths)
 
-    def forward(self, vectors: Tensor, shapes: Tensor, lengths: Tensor) -> Encoded:
-        """`vectors` (words, input_width) and `shapes` (words,) hold the sentences end to end."""
-        count = len(vectors)
+    def forward(self, vectors: Tensor, words: Sequence[Sequence[str]]) -> tuple[Encoded, Tensor]:
+        """The padded batch, and the LSTM's states without the padding.
+
+        Those states, like `vectors` (words, input_width), hold the sentences end to end.
+        """
+        sizes = np.array([len(sentence) for sentence in words])
+        arrays = sizes, np.array([word_shape(w) for row in words for w in row]), *_layout(sizes)
+        lengths, shapes, rows, mirror, real = (
+            torch.from_numpy(array).to(vectors.device, torch.long) for array in arrays
+        )
         vectors = self.norm(vectors)
         if self.shapes is not None:
             vectors = torch.cat([vectors, self.shapes(shapes)], 1)
-        table = torch.cat([self.dropout(vectors), self.edges])
-
-        place = torch.arange(int(lengths.max()) + 2, device=lengths.device)  # (n + 2,)
-        size = lengths[:, None]
-        rows = (lengths.cumsum(0) - lengths)[:, None] + place - 1
-        rows = torch.where(place > size, count + 1, torch.where(place == 0, count, rows))
-        padded = nn.functional.embedding(rows, table)  # (B, n + 2, width)
-
-        starts = torch.arange(len(lengths), device=lengths.device)[:, None] * len(place)
-        mirror = (starts + torch.where(place > size + 1, place, size + 1 - place)).flatten()
-
-        def reverse(states: Tensor) -> Tensor:
-            return states.flatten(0, 1).index_select(0, mirror).view(states.shape)
-
-        states = padded
+        states = _rows(torch.cat([self.dropout(vectors), self.edges]), rows)  # (B, n + 2, width)
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            both = [forwards(states)[0], reverse(backwards(reverse(states))[0])]
+            both = [forwards(states)[0], _rows(backwards(_rows(states, mirror))[0], mirror)]
             states = self.dropout(torch.cat(both, 2))
         ahead, back = states.chunk(2, 2)
         fences = torch.cat([ahead[:, :-1], back[:, 1:]], 2)
-        return Encoded(padded[:, 1:-1, : self.input_width], states[:, 1:-1], fences, lengths)
+        return Encoded(states[:, 1:-1], fences, lengths), _rows(states, real)
+
+
+def _layout(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Indices that pad sentences between the two edges, reverse each, and take the words out."""
+    size, count = lengths[:, None], lengths.sum()
+    place = np.arange(lengths.max() + 2)
+    real = (place > 0) & (place <= size)
+    rows = np.full(real.shape, count + 1)
+    rows[:, 0], rows[real] = count, np.arange(count)
+    starts = np.arange(len(lengths))[:, None] * len(place)
+    mirror = starts + np.where(place > size + 1, place, size + 1 - place)
+    return rows, mirror, np.flatnonzero(real)
+
+
+def _rows(table: Tensor, numbers: Tensor) -> Tensor:
+    """The vectors with these numbers, counted through all of the table's other axes."""
+    return torch.embedding(table.flatten(0, -2), numbers)

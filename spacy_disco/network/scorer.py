@@ -38,8 +38,8 @@ class Proposal(NamedTuple):
 class SpanScorer(nn.Module):
     """Gives a distribution over the spans (left < right, or the end action) and over labels.
 
-    A subclass is built from the keywords `inventory`, `input_width`, `fence_width` and
-    `decoder_width`, and its own settings. `left`, `right` and `label` are (B, Q) throughout.
+    A subclass is built from the keywords `inventory`, `fence_width` and `decoder_width`, and its
+    own settings. `left`, `right` and `label` are (B, Q) throughout.
     """
 
     action_width: int

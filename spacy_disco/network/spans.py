@@ -50,9 +50,9 @@ class Search:
 class SpanModel(nn.Module):
     """Chooses and labels spans, given fenceposts.
 
-    A subclass is built from the keywords `inventory`, `input_width` and `fence_width`, and its
-    own settings. A parameter whose size depends on the inventory has the classes on its first
-    axis, so that a model can grow.
+    A subclass is built from the keywords `inventory` and `fence_width`, and its own settings. A
+    parameter whose size depends on the inventory has the classes on its first axis, so that a
+    model can grow.
     """
 
     feature_width: int

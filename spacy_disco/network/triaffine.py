@@ -74,7 +74,6 @@ class TriaffineScorer(SpanScorer):
         self,
         *,
         inventory: Inventory,
-        input_width: int,
         fence_width: int,
         decoder_width: int,
         span_width: int,

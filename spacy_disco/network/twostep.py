@@ -10,6 +10,7 @@ from .constraints import allowed
 from .dropout import Dropout
 from .forest import FIRST_CATEGORY
 from .inventory import Inventory
+from .lean import Embedding, Linear, expose_members
 from .reader import Encoded
 from .scorer import Memory, Proposal, SpanScorer, State
 from .spans import pick, select
@@ -24,13 +25,15 @@ class Pointing(nn.Module):
     def __init__(self, *, hidden_width: int, key_width: int, marks: int) -> None:
         super().__init__()
         self.widths = [key_width, _DISTANCES, marks]
-        self.query = nn.Linear(hidden_width, sum(self.widths))
+        self.query = Linear(hidden_width, sum(self.widths))
 
     def forward(self, hidden: Tensor, keys: Tensor, distances: Tensor, marks: Tensor) -> Tensor:
         """From hidden (B, Q, H), keys (B, K, N) and two (B, Q, N) indices to scores (B, Q, N)."""
         query, by_distance, by_mark = self.query(hidden).split_with_sizes(self.widths, 2)
         scores = by_distance.gather(2, distances.clamp(0, _DISTANCES - 1)).float()
         return scores.add_(by_mark.gather(2, marks)).add_(torch.bmm(query, keys))
+
+    __call__ = forward
 
 
 class TwoStep(SpanScorer):
@@ -46,7 +49,6 @@ class TwoStep(SpanScorer):
         self,
         *,
         inventory: Inventory,
-        input_width: int,
         fence_width: int,
         decoder_width: int,
         span_width: int,
@@ -58,18 +60,22 @@ class TwoStep(SpanScorer):
         marks = FIRST_CATEGORY + max(inventory.categories) + 1
         self.key_scale = key_width**-0.25
         self.widths = [key_width, key_width, span_width, span_width, span_width]
-        self.project = nn.Linear(fence_width, sum(self.widths))
+        self.project = Linear(fence_width, sum(self.widths))
         self.right = Pointing(hidden_width=decoder_width, key_width=key_width, marks=marks)
-        self.left_state = nn.Linear(decoder_width, span_width)
+        self.left_state = Linear(decoder_width, span_width)
         self.left = Pointing(hidden_width=span_width, key_width=key_width, marks=marks)
-        self.label_state = nn.Linear(decoder_width, span_width)
-        self.label = nn.Linear(span_width, len(inventory.labels))
+        self.label_state = Linear(decoder_width, span_width)
+        self.label = Linear(span_width, len(inventory.labels))
         self.right_mark = _embedding(marks, span_width)
         self.first_child = _embedding(marks, span_width)
         self.last_child = _embedding(marks, span_width)
         self.chain = _embedding(len(inventory.labels), span_width)
         self.category = _embedding(marks, span_width)
         self.dropout = Dropout(0.0)
+
+    def train(self, mode: bool = True) -> "TwoStep":
+        expose_members(self)
+        return super().train(mode)
 
     def prepare(self, encoded: Encoded) -> Memory:
         parts = self.project(encoded.fences).split_with_sizes(self.widths, 2)
@@ -88,24 +94,23 @@ class TwoStep(SpanScorer):
         return right_logp + pick(self._left_scores(memory, state, right), left)
 
     def propose(self, memory: Memory, state: State, count: int, limits: Tensor | None) -> Proposal:
-        sentences, states, _ = state.hidden.shape
-        count = min(count, state.place.size(0))
+        sentences, states, fences = state.forest.ends.shape
+        count = min(count, fences)
         logp = self._right_scores(memory, state).log_softmax(2)
         if state.stuck is not None:
             reached = (state.forest.frontier * state.stuck)[..., None]
             logp[..., 1:].masked_fill_(state.place[1:] <= reached, -inf)
-        right_logp, right = _best(logp, count)
-        right = right.view(sentences, -1)  # (B, Q * K)
+        right_logp, rights = _best(logp, count)
+        right = rights.flatten(1)  # (B, Q * K)
         scores = self._left_scores(memory, state.repeat(count), right)
         if limits is not None:
             scores = scores.masked_fill(~allowed(limits, state.place, right), -inf)
         if count == 1:
             left_logp, left = _best(scores.log_softmax(2), 1)
-            return Proposal(left, right.unsqueeze(2), left_logp + right_logp)
+            return Proposal(left, rights, left_logp + right_logp)
         logp = scores.log_softmax(2) + right_logp.view(sentences, -1, 1)
         logp, best = _best(logp.view(sentences, states, -1), count)
-        right = right.view(sentences, states, count)
-        return Proposal(best % len(state.place), right.gather(2, best // len(state.place)), logp)
+        return Proposal(best % fences, rights.gather(2, best // fences), logp)
 
     def embed_span(self, memory: Memory, left: Tensor, right: Tensor) -> Tensor:
         return select(memory["span_left"], left) + select(memory["span_right"], right)
@@ -141,8 +146,8 @@ class TwoStep(SpanScorer):
         return self.dropout(hidden) if self.training else hidden
 
 
-def _embedding(count: int, width: int) -> nn.Embedding:
-    embedding = nn.Embedding(count, width)
+def _embedding(count: int, width: int) -> Embedding:
+    embedding = Embedding(count, width)
     nn.init.normal_(embedding.weight, std=0.2)
     return embedding
 

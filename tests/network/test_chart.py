@@ -6,7 +6,7 @@ from spacy_disco.network.inventory import Inventory
 
 
 def choose(scores, lengths, *, cky):
-    sizes = {f"{name}_width": 2 for name in ("input", "fence", "biaffine", "label")}
+    sizes = {f"{name}_width": 2 for name in ("fence", "biaffine", "label")}
     model = LocalSpans(cky=cky, inventory=Inventory(), max_pooling=False, **sizes)
     return model.choose(scores, torch.tensor(lengths), torch.zeros_like(scores).bool())[0]
 

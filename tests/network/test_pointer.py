@@ -75,7 +75,7 @@ def test_a_parse_does_not_depend_on_its_batch(unsure, width):
 
 def test_the_probabilities_of_all_spans_add_up_to_one(unsure):
     head, vectors = unsure
-    encoded, _ = head._read(vectors[:3], WORDS[:1])
+    encoded, _ = head.reader(vectors[:3], WORDS[:1])
     spans = [(0, 0), *((left, right) for right in range(4) for left in range(right))]
     left, right = torch.tensor(spans).T[:, None]
     place = torch.arange(4)
@@ -88,7 +88,7 @@ def test_the_probabilities_of_all_spans_add_up_to_one(unsure):
 @pytest.mark.parametrize("width", [1, 4])
 def test_decoding_gives_each_sequence_the_probability_that_training_does(unsure, width):
     head, vectors = unsure
-    encoded, _ = head._read(vectors[3:9], WORDS[1:2])
+    encoded, _ = head.reader(vectors[3:9], WORDS[1:2])
     decoded = head.spans.decode(encoded, Search(width))
     assert decoded.logp[0].tolist() == sorted(decoded.logp[0].tolist(), reverse=True)
     sequences = set()

@@ -26,7 +26,7 @@ def route(request, monkeypatch):
 def encode(*lengths, width=4):
     words = torch.randn(len(lengths), max(lengths), width)
     fences = torch.randn(len(lengths), max(lengths) + 1, width)
-    return Encoded(words, words, fences, torch.tensor(lengths))
+    return Encoded(words, fences, torch.tensor(lengths))
 
 
 def test_the_triaffine_and_its_gradients_equal_a_naive_sum(route):
@@ -55,7 +55,7 @@ def test_the_triaffine_and_its_gradients_equal_a_naive_sum(route):
 def test_proposals_are_a_distribution_over_a_sentences_spans_and_agree_with_the_loss(route):
     inventory = Inventory()
     inventory.add([Gold([Bracket(1, ("NP",), ("",))], [], [])])
-    names = ("input", "fence", "decoder", "span", "label", "triaffine")
+    names = ("fence", "decoder", "span", "label", "triaffine")
     scorer = triaffine.TriaffineScorer(
         inventory=inventory, max_pooling=True, **{f"{name}_width": 4 for name in names}
     )

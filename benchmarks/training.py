@@ -1,7 +1,7 @@
 """Dev F1 against training time, for `spacy train` and for SuPar's CRF parser.
 
     pip install -e ".[benchmarks]"
-    python -m benchmarks.training corpus/craft/train corpus/craft/dev --training.max_steps 1500
+    python -m benchmarks.training corpus/craft/train corpus/craft/dev
 
 Both learn from the same trees over the same encoder, on one thread, and our scorer scores both on
 gold tokens. The time is CPU time. It includes building the model and preparing the data, and leaves
@@ -32,20 +32,31 @@ from .peers.sample import cleaned, for_peers, from_peers
 from .peers.timing import spread
 
 Point = dict[str, Any]
-TITLES = {"supar": "SuPar CRF", "ours": "spacy train"}
+TITLES = {"supar": "SuPar CRF", "ours": "spacy train", "beam": "spacy train, with a beam"}
 MAX_WORDS = 200  # configs/adapter.cfg leaves longer sentences out, so SuPar must not get them.
 
-# The rates and epochs are those of SuPar's EXAMPLES.md for a fine-tuned transformer. Of its two
-# batch sizes this is the smaller: 5,000 tokens would leave 3,000 trees some 20 updates an epoch.
+# From SuPar's EXAMPLES.md, but with four times its rate for the encoder, which suits a small one.
+# Of its two batch sizes this is the smaller: 5,000 tokens would leave some 20 updates an epoch.
 SUPAR = {
-    "lr": 5e-5,
-    "lr_rate": 20,
+    "lr": 2e-4,
+    "lr_rate": 5,
     "epochs": 10,
     "batch_size": 500,
     "update_steps": 1,
     "warmup": 0.1,
     "encoder_dropout": 0.1,
     "mbr": False,
+}
+# The settings for small treebanks in docs/training.md. Like SuPar, we see only gold tokens.
+OURS = {
+    "components.disco_pointer.graft_share": 0.9,
+    "components.disco_pointer.mask_share": 0.03,
+    "training.optimizer.encoder_rate": 0.0025,
+    "training.optimizer.weight_decay": 0.1,
+    "corpora.train.raw_share": 0,
+    "corpora.train.casual_share": 0,
+    "training.max_steps": 1600,
+    "training.eval_frequency": 200,
 }
 
 
@@ -59,16 +70,18 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("train", help="a treebank or .spacy file, or a folder of them")
     add("dev")
-    add("--only", choices=list(TITLES), help="train this side anew, and do not train the other")
+    add(
+        "--only", choices=["supar", "ours"], help="train this side anew, and do not train the other"
+    )
     add("--train-trees", type=int, default=3000, help="evenly spread (default: %(default)s)")
     add("--dev-trees", type=int, default=500, help="evenly spread (default: %(default)s)")
     add("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     add("--config", type=Path, default=Path(__file__).parents[1] / "configs" / "adapter.cfg")
-    add("--supar", type=json.loads, default={}, metavar="JSON", help='such as {"epochs": 15}')
+    add("--supar", type=json.loads, default={}, metavar="JSON", help='such as {"layers": 4}')
     add("-o", "--output", type=Path, default=Path("metrics/training"), help="the curves' folder")
     add_environment_options(parser)
     args, rest = parser.parse_known_args()
-    args.overrides = parse_config_overrides(rest, env_var=None)
+    args.overrides = OURS | parse_config_overrides(rest, env_var=None)
     if min(args.train_trees, args.dev_trees) < 1:
         parser.error("--train-trees and --dev-trees must be at least 1")
     return args
@@ -84,11 +97,7 @@ def train_supar(args: argparse.Namespace, train: list[Tree], dev: list[Tree]) ->
 
 
 def train_ours(args: argparse.Namespace, train: list[Tree], dev: list[Tree]) -> Iterator[Point]:
-    overrides = {
-        "components.disco_pointer.model.tok2vec.name": args.encoder,
-        "training.eval_frequency": 100,
-        **args.overrides,
-    }
+    overrides = {"components.disco_pointer.model.tok2vec.name": args.encoder, **args.overrides}
     with tempfile.TemporaryDirectory() as folder:
         for name, trees in {"train": train, "dev": dev}.items():
             overrides[f"paths.{name}"] = str(Path(folder, f"{name}.spacy"))
@@ -161,6 +170,8 @@ def main(args: argparse.Namespace) -> None:
             print(f"{path} has no curve for these trees and this encoder", file=sys.stderr)
             continue
         curves[side] = kept["curve"]
+    if "ours" in curves:
+        curves["beam"] = [point | {"f1": point["beam_f1"]} for point in curves["ours"]]
     print(to_markdown(curves))
 
 

@@ -32,7 +32,7 @@ from .timing import Workload, spread
 PEERS = ["supar", "benepar", "stanza"]
 ENCODERS = {"small": "sentence-transformers/all-MiniLM-L6-v2", "base": "FacebookAI/roberta-base"}
 SENTENCES = {"small": 500, "base": 100}
-WARM_UP, SINGLE_CALLS = 6, 25
+WARM_UP = 6
 
 
 def positive(text: str) -> int:
@@ -70,6 +70,7 @@ def parse_arguments() -> argparse.Namespace:
             metavar="N",
             help="time the peers on the lowest N layers, for each N (default: all)",
         )
+    add("--calls", type=positive, default=80, help="single calls to time (default: %(default)s)")
     add("--trial-share", type=float, default=0.16, help="of the sentences, to try batch sizes on")
     add("--batches", nargs="+", type=positive, help="sizes to try, in place of a peer's own")
     add(
@@ -96,7 +97,9 @@ def time_parsers(
             )
 
 
-def make_workload(args: argparse.Namespace, warm_up: list[Tree], timed: list[Tree]) -> Workload:
+def make_workload(
+    args: argparse.Namespace, warm_up: list[Tree], timed: list[Tree], single: list[Tree]
+) -> Workload:
     sentences = to_sentences(timed)
     # Samples by rank of length are as long, and as varied in length, as the whole.
     ranked = sorted(sentences, key=lambda one: len(one["text"]))
@@ -104,7 +107,7 @@ def make_workload(args: argparse.Namespace, warm_up: list[Tree], timed: list[Tre
         warm_up=to_sentences(warm_up),
         timed=sentences,
         trials=spread(ranked, max(1, round(len(ranked) * args.trial_share))),
-        single=spread(ranked, SINGLE_CALLS),
+        single=to_sentences(single),
         threads=args.threads,
     )
 
@@ -122,13 +125,15 @@ def check_models(args: argparse.Namespace) -> None:
 def main(args: argparse.Namespace) -> None:
     check_models(args)
     trees = list(read(args.treebank))
-    if len(trees) <= WARM_UP:
-        raise DiscoError(f"{args.treebank}: more than {WARM_UP} trees are needed")
+    if len(trees) < WARM_UP + 2:
+        raise DiscoError(f"{args.treebank}: at least {WARM_UP + 2} trees are needed")
     warm_up = spread(trees, WARM_UP)
     counts = {size: vars(args)[f"{size}_sentences"] for size in args.sizes}
     # Every model is scored on the largest sample, so that their F1s can be compared.
     most = max(args.small_sentences, args.base_sentences)
-    scored = cleaned(spread([tree for tree in trees if tree not in warm_up], most))
+    rest = [tree for tree in trees if tree not in warm_up]
+    scored = cleaned(spread(rest[::2], most))
+    single = cleaned(spread(rest[1::2], args.calls))
     python = peers_python(args.env, args.torch_index) if set(args.parsers) & set(PEERS) else ""
     results: dict[str, Any] = {
         "format_version": 1,
@@ -146,7 +151,7 @@ def main(args: argparse.Namespace) -> None:
             timed = spread(scored, count)
             words = sum(len(tree.leaves) for tree in timed)
             results["samples"][size] = {"sentences": len(timed), "mean_words": words / len(timed)}
-            workload = make_workload(args, cleaned(warm_up), timed)
+            workload = make_workload(args, cleaned(warm_up), timed, single)
             for row in time_parsers(args, size, workload, gold, python):
                 results["rows"].append({"size": size, **row})
                 print(size, row["parser"], *map(progress, row["runs"]), sep="; ", file=sys.stderr)

@@ -18,7 +18,7 @@ class Sentence(TypedDict):
 
 
 class Workload(TypedDict):
-    """No warm-up sentence is timed, or caches of words would be fuller than in real use."""
+    """`warm_up`, `timed` and `single` share no sentence, or word caches would be too full."""
 
     warm_up: list[Sentence]
     timed: list[Sentence]

@@ -1,6 +1,7 @@
 """spacy-disco, through the calls that users make."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -18,6 +19,7 @@ from spacy_disco.pretrained import find_bundle, read_card
 from .timing import Report, Workload, measure, use_threads, versions
 
 PIPE = "disco_pointer"
+BEAM = {"beam_width": 4, "rule_penalty": 1.5}
 
 
 def time_parser(report: Report, model: str, int8: bool, gold: str, workload: Workload) -> None:
@@ -45,18 +47,21 @@ def time_parser(report: Report, model: str, int8: bool, gold: str, workload: Wor
 
 
 def train(report: Report, config: str, overrides: dict[str, Any]) -> None:
-    """Run `spacy train`, and report the time and the dev F1 at each evaluation."""
+    """Run `spacy train`, and report the time and the dev F1, also with a beam, as it goes."""
     frequency = load_config(config, overrides, interpolate=True)["training"]["eval_frequency"]
     evaluate = Language.evaluate
     step = 0
     start = time.process_time()
 
-    def clocked(nlp: Language, *arguments: Any, **options: Any) -> dict[str, Any]:
+    def clocked(nlp: Language, examples: Any) -> dict[str, Any]:
         nonlocal start, step
         stop = time.process_time()
-        scores = evaluate(nlp, *arguments, **options)
-        f1 = 100 * scores["const_f"]
-        report(step=step, seconds=stop - start, f1=f1, versions=versions("spacy-disco"))
+        examples, parser = list(examples), nlp.get_pipe(PIPE)
+        scores = evaluate(nlp, examples)
+        with patch.object(parser, "settings", replace(parser.settings, **BEAM)):
+            beam_f1 = 100 * evaluate(nlp, examples)["const_f"]
+        point = {"step": step, "seconds": stop - start, "f1": 100 * scores["const_f"]}
+        report(**point, beam_f1=beam_f1, versions=versions("spacy-disco"))
         step += frequency
         start += time.process_time() - stop
         return scores

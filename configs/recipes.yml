@@ -152,7 +152,7 @@ en_small-first:
     training.max_steps: 9000
     training.eval_frequency: 2250
 
-en_small:
+en_small-wide:
   treebank: english
   config: finetune.cfg
   start: en_small-first
@@ -168,6 +168,42 @@ en_small:
     training.optimizer.encoder_rate: 0.0008
     training.max_steps: 7500
     training.eval_frequency: 2500
+
+# Half the head's width makes one call much faster.
+en_small-narrow:
+  extends: en_small-first
+  start: en_small-wide
+  overrides:
+    components.disco_pointer.model.tok2vec.adapter_rank: 64
+    components.disco_pointer.model.lstm_width: 128
+    components.disco_pointer.model.decoder_width: 128
+    components.disco_pointer.model.span_width: 192
+    components.disco_pointer.model.key_width: 64
+    components.disco_pointer.graft_share: 0.3
+    components.disco_pointer.mask_share: 0.03
+    corpora.train.question_weight: 3
+    training.batcher.size: 1000
+    training.dropout: 0.1
+    training.optimizer.learn_rate: 0.0022
+    training.optimizer.encoder_rate: 0.0006
+    training.max_steps: 9000
+    training.eval_frequency: 3000
+
+# The last round leans toward general English.
+en_small:
+  extends: en_small-wide
+  start: en_small-narrow
+  overrides:
+    components.disco_pointer.graft_share: 0.8
+    components.disco_pointer.mask_share: 0.06
+    corpora.train.weights: {craft: 0.5, masc: 2, gum: 2}
+    corpora.dev.limit: 500
+    training.dropout: 0.2
+    training.optimizer.learn_rate: 0.0008
+    training.optimizer.encoder_rate: 0.0005
+    training.optimizer.weight_decay: 0.1
+    training.max_steps: 3200
+    training.eval_frequency: 3200
 
 en_base-first:
   treebank: english

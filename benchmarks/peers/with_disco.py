@@ -58,10 +58,11 @@ def train(report: Report, config: str, overrides: dict[str, Any]) -> None:
         stop = time.process_time()
         examples, parser = list(examples), nlp.get_pipe(PIPE)
         scores = evaluate(nlp, examples)
-        with patch.object(parser, "settings", replace(parser.settings, **BEAM)):
-            beam_f1 = 100 * evaluate(nlp, examples)["const_f"]
-        point = {"step": step, "seconds": stop - start, "f1": 100 * scores["const_f"]}
-        report(**point, beam_f1=beam_f1, versions=versions("spacy-disco"))
+        if step:
+            with patch.object(parser, "settings", replace(parser.settings, **BEAM)):
+                beam_f1 = 100 * evaluate(nlp, examples)["const_f"]
+            point = {"step": step, "seconds": stop - start, "f1": 100 * scores["const_f"]}
+            report(**point, beam_f1=beam_f1, versions=versions("spacy-disco"))
         step += frequency
         start += time.process_time() - stop
         return scores

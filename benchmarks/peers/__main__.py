@@ -22,7 +22,6 @@ from spacy_disco.errors import DiscoError
 from spacy_disco.files import open_output
 from spacy_disco.formats import read, write
 from spacy_disco.pretrained import find_bundle
-from spacy_disco.trees import Tree
 
 from .environment import add_environment_options, peers_python, run
 from .report import draw, to_markdown
@@ -71,7 +70,6 @@ def parse_arguments() -> argparse.Namespace:
             help="time the peers on the lowest N layers, for each N (default: all)",
         )
     add("--calls", type=positive, default=80, help="single calls to time (default: %(default)s)")
-    add("--trial-share", type=float, default=0.16, help="of the sentences, to try batch sizes on")
     add("--batches", nargs="+", type=positive, help="sizes to try, in place of a peer's own")
     add(
         "-o", "--output", type=Path, default=Path("metrics/peers"), help="gets .json and .svg added"
@@ -95,21 +93,6 @@ def time_parsers(
             yield from run(
                 sys.executable, "with_disco:time_parser", threads, workload=workload, **job
             )
-
-
-def make_workload(
-    args: argparse.Namespace, warm_up: list[Tree], timed: list[Tree], single: list[Tree]
-) -> Workload:
-    sentences = to_sentences(timed)
-    # Samples by rank of length are as long, and as varied in length, as the whole.
-    ranked = sorted(sentences, key=lambda one: len(one["text"]))
-    return Workload(
-        warm_up=to_sentences(warm_up),
-        timed=sentences,
-        trials=spread(ranked, max(1, round(len(ranked) * args.trial_share))),
-        single=to_sentences(single),
-        threads=args.threads,
-    )
 
 
 def check_models(args: argparse.Namespace) -> None:
@@ -151,7 +134,12 @@ def main(args: argparse.Namespace) -> None:
             timed = spread(scored, count)
             words = sum(len(tree.leaves) for tree in timed)
             results["samples"][size] = {"sentences": len(timed), "mean_words": words / len(timed)}
-            workload = make_workload(args, cleaned(warm_up), timed, single)
+            workload = Workload(
+                warm_up=to_sentences(cleaned(warm_up)),
+                timed=to_sentences(timed),
+                single=to_sentences(single),
+                threads=args.threads,
+            )
             for row in time_parsers(args, size, workload, gold, python):
                 results["rows"].append({"size": size, **row})
                 print(size, row["parser"], *map(progress, row["runs"]), sep="; ", file=sys.stderr)

@@ -22,7 +22,6 @@ class Workload(TypedDict):
 
     warm_up: list[Sentence]
     timed: list[Sentence]
-    trials: list[Sentence]
     single: list[Sentence]
     threads: list[int]
 
@@ -66,12 +65,15 @@ def measure(
 def measure_peer(
     parse: Callable[[list[Sentence], int], list[Any]], batches: Sequence[int], workload: Workload
 ) -> list[dict[str, Any]]:
-    """For each number of threads, `measure` at the batch size that wins a short trial."""
+    """For each number of threads, `measure` at the fastest of the batch sizes.
+
+    Each size gets the whole sample: on a part of it, the sizes differ by less than the noise.
+    """
     runs = []
     for threads in workload["threads"]:
         use_threads(threads)
         parse(workload["warm_up"], batches[0])
-        trials = {size: _timed(partial(parse, workload["trials"], size))[1] for size in batches}
+        trials = {size: _timed(partial(parse, workload["timed"], size))[1] for size in batches}
         best = min(trials, key=trials.__getitem__)
         figures = measure(
             lambda some, size=best: parse(some, size),  # type: ignore[misc]

@@ -3,10 +3,11 @@
     pip install -e ".[benchmarks]"
     python -m benchmarks.training corpus/craft/train corpus/craft/dev
 
-Both learn from the same trees over the same encoder, on one thread, and our scorer scores both on
-gold tokens. The time is CPU time. It includes building the model and preparing the data, and leaves
-out imports and evaluation. Options with a dot in their name go to `spacy train`. Each side's curve
-is kept as JSON, and is used again while the data and that side's settings stay the same.
+Both learn from the same trees over the same encoder, of which we keep the lowest four layers. Each
+runs on one thread, and our scorer scores both on gold tokens. The time is CPU time. It includes
+building the model and preparing the data, and leaves out imports and evaluation. Options with a dot
+in their name go to `spacy train`. Each side's curve is kept as JSON, and is used again while the
+data and that side's settings stay the same.
 """
 
 import argparse
@@ -49,14 +50,19 @@ SUPAR = {
 }
 # The settings for small treebanks in docs/training.md. Like SuPar, we see only gold tokens.
 OURS = {
-    "components.disco_pointer.graft_share": 0.9,
-    "components.disco_pointer.mask_share": 0.03,
-    "training.optimizer.encoder_rate": 0.0025,
+    "components.disco_pointer.graft_share": 0.5,
+    "components.disco_pointer.mask_share": 0.02,
+    "components.disco_pointer.model.tok2vec.layers": 4,
+    "components.disco_pointer.model.lstm_width": 128,
+    "components.disco_pointer.model.tok2vec.adapter_rank": 16,
+    "training.batcher.size": 300,
+    "training.dropout": 0.15,
+    "training.optimizer.encoder_rate": 0.002,
     "training.optimizer.weight_decay": 0.1,
     "corpora.train.raw_share": 0,
     "corpora.train.casual_share": 0,
-    "training.max_steps": 1600,
-    "training.eval_frequency": 200,
+    "training.max_steps": 3200,
+    "training.eval_frequency": 800,
 }
 
 
@@ -74,7 +80,7 @@ def parse_arguments() -> argparse.Namespace:
         "--only", choices=["supar", "ours"], help="train this side anew, and do not train the other"
     )
     add("--train-trees", type=int, default=3000, help="evenly spread (default: %(default)s)")
-    add("--dev-trees", type=int, default=500, help="evenly spread (default: %(default)s)")
+    add("--dev-trees", type=int, default=3000, help="evenly spread (default: %(default)s)")
     add("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     add("--config", type=Path, default=Path(__file__).parents[1] / "configs" / "adapter.cfg")
     add("--supar", type=json.loads, default={}, metavar="JSON", help='such as {"layers": 4}')

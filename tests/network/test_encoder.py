@@ -1,5 +1,6 @@
 import pickle
 
+import ctranslate2
 import pytest
 import torch
 from tiny import save_encoder
@@ -53,11 +54,23 @@ def test_int8_is_close_to_float32_or_else_is_not_used(folder):
     assert encoder.runs_int8 == (encoder.model.config.model_type != "electra")
     quick = encoder(SENTENCES)
     assert torch.equal(quick, exact) != encoder.runs_int8
-    assert torch.allclose(quick, exact, atol=0.05)
+    # A CPU without VNNI clips sums of two products at 16 bits, which random weights often pass.
+    assert (quick - exact).abs().mean() < 0.06
     encoder.use_int8 = False
     assert torch.equal(encoder(SENTENCES), exact)
     encoder.use_int8 = True
     assert torch.equal(pickle.loads(pickle.dumps(encoder))(SENTENCES), quick)
+
+
+def test_converted_weights_differ_only_by_their_rounding(folder, monkeypatch):
+    build = ctranslate2.Encoder
+    monkeypatch.setattr(
+        ctranslate2, "Encoder", lambda path, **options: build(path, compute_type="float32")
+    )
+    encoder = adapted(folder)
+    exact = encoder(SENTENCES)
+    encoder.use_int8 = True
+    assert torch.allclose(encoder(SENTENCES), exact, atol=0.05)
 
 
 def test_int8_gives_the_same_on_two_threads_and_leaves_torch_its_threads(tiny_encoder):
